@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from subtyper.methods.arrays import Floats
+from subtyper.numerics.arrays import Floats
 
 BARE: dict[str, Any] = {"method": "consensus", "transform": "none", "k": (2, 15), "nulls": 0}
 """The work that the peers do: a consensus and its scores, with no preparation and no test."""

@@ -7,7 +7,7 @@ import pandas as pd
 
 import subtyper
 from benchmarks.common import once, print_table, table
-from subtyper.analysis.figures import View, catalogue, figure
+from subtyper.present.figures import View, catalogue, figure
 
 
 def analysed(n: int, d: int) -> subtyper.Result:

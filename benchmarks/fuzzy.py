@@ -16,9 +16,9 @@ from functools import partial
 import numpy as np
 import skfuzzy
 
-from subtyper.methods import fuzzy
-from subtyper.methods.fuzzy_iteration import Stop, iterate
-from subtyper.methods.fuzzy_space import FuzzySpace, Metric
+from subtyper.cluster.fuzzy import fit as fuzzy
+from subtyper.cluster.fuzzy.iteration import Stop, iterate
+from subtyper.cluster.fuzzy.space import FuzzySpace, Metric
 
 SIZES = [(4177, 8, 3, 200), (100_000, 50, 10, 10), (500, 2000, 5, 30)]  # samples, features, clusters, iterations
 E1071 = """

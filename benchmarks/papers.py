@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 import subtyper
-from subtyper.methods.agreement import agreement
-from subtyper.methods.indices import calinski_harabasz
+from subtyper.cluster.indices import calinski_harabasz
+from subtyper.describe.statistics.agreement import agreement
 
 UCI = ["iris", "sonar", "wdbc", "wbc", "wholesale", "abalone", "tae", "yeast", "bupa"]
 AS_PUBLISHED = {"transform": "none", "fuzzifier": 2}

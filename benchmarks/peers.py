@@ -13,7 +13,7 @@ from scipy.stats import rankdata
 from sklearn.cluster import KMeans
 from sklearn.metrics import calinski_harabasz_score, euclidean_distances, silhouette_score
 
-from subtyper.methods.arrays import Floats, Ints
+from subtyper.numerics.arrays import Floats, Ints
 
 KS = range(2, 16)
 _SCIPY = {"manhattan": "cityblock", "bray-curtis": "braycurtis"}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from subtyper.methods.arrays import Floats
+from subtyper.numerics.arrays import Floats
 
 _CONSENSUS = """
 suppressMessages(library(ConsensusClusterPlus))

@@ -11,8 +11,8 @@ import argparse
 import pandas as pd
 
 import subtyper
+from subtyper.describe.statistics.agreement import agreement
 from subtyper.examples.cloves import SCENARIOS, simulate
-from subtyper.methods.agreement import agreement
 
 ROWS = {
     "geometric median, tested (the default)": {},

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from subtyper.methods.arrays import Floats, Ints
+from subtyper.numerics.arrays import Floats, Ints
 
 
 def _shape(rng: Generator, fewest: int = 10, most: int = 1000) -> tuple[int, int]:

@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from subtyper.analysis.comparison import compare
     from subtyper.analysis.pipeline import run
     from subtyper.analysis.result import Result
-    from subtyper.analysis.spec import Spec
     from subtyper.analysis.storage import load
     from subtyper.formats import Dataset, read
+    from subtyper.options.spec import Spec
 
 __version__ = "0.1.0"
 __all__ = ["Dataset", "InputError", "Result", "Spec", "compare", "load", "read", "run"]
@@ -20,7 +20,7 @@ __all__ = ["Dataset", "InputError", "Result", "Spec", "compare", "load", "read",
 _MODULES = {
     "Dataset": "formats",
     "Result": "analysis.result",
-    "Spec": "analysis.spec",
+    "Spec": "options.spec",
     "compare": "analysis.comparison",
     "load": "analysis.storage",
     "read": "formats",

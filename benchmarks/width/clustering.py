@@ -11,8 +11,8 @@ from benchmarks import peers, r_peers
 from benchmarks.common import BARE, extended, once, rounded, seconds
 from benchmarks.width.cells import cell, cells
 from benchmarks.width.inputs import INPUTS, Input
-from subtyper.analysis.spec import Distance
-from subtyper.methods.fuzzy_space import DISTANCES
+from subtyper.cluster.fuzzy.space import DISTANCES
+from subtyper.options.spec import Distance
 
 CONFIGURATIONS: list[dict[str, Any]] = [
     *({"linkage": name} for name in ("ward", "average", "complete")),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from subtyper.methods.arrays import Floats
+from subtyper.numerics.arrays import Floats
 
 SEED = 27
 

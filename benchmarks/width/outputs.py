@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import subtyper
 from benchmarks.common import once, rounded
 from benchmarks.width.inputs import INPUTS, Input
-from subtyper.analysis import exports, figures
+from subtyper.present import exports, figures
 
 Output = Callable[[subtyper.Result], object]
 

@@ -12,10 +12,10 @@ from benchmarks import r_peers
 from benchmarks.common import once, seconds
 from benchmarks.width.cells import cell, cells
 from benchmarks.width.inputs import Input
-from subtyper.analysis.spec import Reduction
-from subtyper.methods.arrays import Floats
-from subtyper.methods.reduction import GRAPH_REDUCTIONS, MAX_GRAPH_FEATURES, reduce
-from subtyper.methods.threads import parallel
+from subtyper.numerics.arrays import Floats
+from subtyper.numerics.threads import parallel
+from subtyper.options.spec import Reduction
+from subtyper.prepare.replicates.reduction import GRAPH_REDUCTIONS, MAX_GRAPH_FEATURES, reduce
 
 SPECIMENS_FOR_A_PEER = 20
 EMBEDDINGS: dict[str, Callable[[Floats], Floats]] = {

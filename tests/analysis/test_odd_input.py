@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import subtyper
-from subtyper.analysis.spec import Distance, Method, Transform, Weighting
+from subtyper.options.spec import Distance, Method, Transform, Weighting
 from tests.tables import named
 
 CHOICES = {

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from subtyper.analysis.spec import Spec
+from subtyper.options.spec import Spec
 from tests.browser.driving import TABLET
 from tests.real_data import real_path
 from tests.services import deployment

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from subtyper.analysis.figures.style import GROUP_COLOURS
-from subtyper.analysis.spec import Spec
+from subtyper.options.spec import Spec
+from subtyper.present.drawing.style import GROUP_COLOURS
 from tests.services import embedded
 
 KEY, HEATMAP = "open sesame", "Clustering heatmap"

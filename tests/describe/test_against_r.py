@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from subtyper.methods.associations import category_test, number_test
-from subtyper.methods.cooccurrence import cooccurrence
-from subtyper.methods.markers import benjamini_hochberg, fisher_test, rank_features, rank_sum_test
-from subtyper.methods.survival import kaplan_meier, log_rank
+from subtyper.describe.statistics.associations import category_test, number_test
+from subtyper.describe.statistics.cooccurrence import cooccurrence
+from subtyper.describe.statistics.markers import benjamini_hochberg, fisher_test, rank_features, rank_sum_test
+from subtyper.describe.survival.curves import kaplan_meier, log_rank
 from tests.real_data import real_table
 
 

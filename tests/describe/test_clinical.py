@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import subtyper
-from subtyper.analysis.associations import annotation_names, findings
-from subtyper.analysis.endpoints import find_endpoints
-from subtyper.analysis.figures import figure
-from subtyper.analysis.tables import table
+from subtyper.describe.associations import annotation_names, findings
+from subtyper.describe.survival.endpoints import find_endpoints
+from subtyper.present.figures import figure
+from subtyper.present.tables import table
 from tests.describe.cohorts import analyse, mutations, planted
 from tests.real_data import real_path
 

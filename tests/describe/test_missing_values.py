@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 import subtyper
-from subtyper.analysis.figures import View, figure
-from subtyper.analysis.markers import is_sparse
-from subtyper.analysis.tables import table
+from subtyper.describe.markers import is_sparse
+from subtyper.present.figures import View, figure
+from subtyper.present.tables import table
 from tests.describe.cohorts import analyse, decoded, planted
 
 

@@ -8,11 +8,11 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from subtyper.methods import markers
-from subtyper.methods.assignment import fit_assigner
-from subtyper.methods.associations import category_test, cross_table, number_test
-from subtyper.methods.ordination import principal_components, principal_coordinates
-from subtyper.methods.survival import kaplan_meier, log_rank
+from subtyper.cluster.ordination import principal_components, principal_coordinates
+from subtyper.describe.statistics import markers
+from subtyper.describe.statistics.associations import category_test, cross_table, number_test
+from subtyper.describe.survival.curves import kaplan_meier, log_rank
+from subtyper.predict.assignment import fit_assigner
 
 seeds = st.integers(0, 2**32 - 1)
 

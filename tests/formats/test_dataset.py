@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from subtyper import Dataset, InputError, Spec
-from subtyper.analysis.preview import preview
-from subtyper.analysis.selection import select
 from subtyper.cli import main
+from subtyper.prepare.preview import preview
+from subtyper.prepare.selection import select
 
 TEXT = """sample,type,batch,a,b,c
 S1,case,1,1.5,NA,7

@@ -5,8 +5,8 @@ import pytest
 
 import subtyper
 from subtyper import examples
+from subtyper.describe.statistics.agreement import agreement
 from subtyper.examples import cloves
-from subtyper.methods.agreement import agreement
 
 
 def run(name):

@@ -14,8 +14,8 @@ from hypothesis.extra.numpy import arrays
 
 import subtyper
 from subtyper import InputError
-from subtyper.analysis.preview import preview
 from subtyper.formats import body
+from subtyper.prepare.preview import preview
 from tests.formats.helpers import contents
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

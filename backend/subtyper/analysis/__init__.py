@@ -1,1 +1,1 @@
-"""The options, the pipeline, its result, and everything made from a result."""
+"""The pipeline, its Result, storage and comparisons."""

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import psutil
 
-from subtyper.analysis.fuzzy_scan import check_fuzzy
-from subtyper.analysis.prepared import Prepared, prepare
-from subtyper.analysis.recipe import is_fuzzy
-from subtyper.analysis.selection import select
-from subtyper.analysis.spec import Spec, named
+from subtyper.cluster.consensus.resampling import draw_size
+from subtyper.cluster.fuzzy.scan import check_fuzzy
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
-from subtyper.methods.resampling import draw_size
-from subtyper.methods.threads import thread_count
+from subtyper.numerics.threads import thread_count
+from subtyper.options.recipe import is_fuzzy
+from subtyper.options.spec import Spec, named
+from subtyper.prepare.prepared import Prepared, prepare
+from subtyper.prepare.selection import select
 
 REPRESENTATIVES = 2000
 _DEFAULT_MOST_K = 10

@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 
 from subtyper.analysis.admission import check_memory, k_range
-from subtyper.analysis.associations import findings
-from subtyper.analysis.consensus_scan import Consensus, clustering_of, resampler_of, scan_consensus
-from subtyper.analysis.evidence import Evidence, weigh_evidence
-from subtyper.analysis.fuzzy_scan import FuzzyScan, scan_fuzzy
-from subtyper.analysis.prepared import Prepared, prepare
 from subtyper.analysis.provenance import provenance
-from subtyper.analysis.recipe import is_fuzzy
 from subtyper.analysis.result import Result
-from subtyper.analysis.scores import WeightingComparison, compare_weighting, score
-from subtyper.analysis.spec import Spec
-from subtyper.analysis.verdict import describe_method, judge
-from subtyper.analysis.work import Progress, Spread, Work, in_turn, quietly
+from subtyper.cluster.consensus.scan import Consensus, clustering_of, resampler_of, scan_consensus
+from subtyper.cluster.fuzzy.scan import FuzzyScan, scan_fuzzy
+from subtyper.cluster.points import Points
+from subtyper.cluster.scores import WeightingComparison, compare_weighting, score
+from subtyper.describe.associations import findings
 from subtyper.errors import InputError
+from subtyper.evidence.test import Evidence, weigh_evidence
+from subtyper.evidence.verdict import describe_method, judge
 from subtyper.formats import Dataset, read
-from subtyper.methods.points import Points
-from subtyper.methods.threads import one_blas_thread
-from subtyper.methods.weights import BY_FREQUENCY, effective_features
+from subtyper.numerics.threads import one_blas_thread
+from subtyper.numerics.work import Progress, Spread, Work, in_turn, quietly
+from subtyper.options.recipe import is_fuzzy
+from subtyper.options.spec import Spec
+from subtyper.prepare.prepared import Prepared, prepare
+from subtyper.prepare.weights.frequency import BY_FREQUENCY, effective_features
 
 
 def run(

@@ -10,8 +10,8 @@ import pandas as pd
 import scipy
 
 import subtyper
-from subtyper.analysis.spec import Spec
 from subtyper.formats import Dataset
+from subtyper.options.spec import Spec
 
 
 def provenance(dataset: Dataset, spec: Spec) -> dict[str, Any]:

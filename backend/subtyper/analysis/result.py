@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from subtyper.analysis.consensus_scan import Consensus
-from subtyper.analysis.fuzzy_scan import FuzzyScan
-from subtyper.analysis.prepared import Profiles
-from subtyper.analysis.replicates import Replicates
-from subtyper.analysis.scores import WeightingComparison
-from subtyper.analysis.spec import Spec
+from subtyper.cluster.consensus.scan import Consensus
+from subtyper.cluster.fuzzy.scan import FuzzyScan
+from subtyper.cluster.hierarchical.trees import sample_tree
+from subtyper.cluster.scores import WeightingComparison
 from subtyper.errors import InputError, Notice
-from subtyper.methods.arrays import Floats, Ints
-from subtyper.methods.kinds import Kind
-from subtyper.methods.trees import sample_tree
+from subtyper.numerics.arrays import Floats, Ints
+from subtyper.options.kinds import Kind
+from subtyper.options.spec import Spec
+from subtyper.prepare.prepared import Profiles
+from subtyper.prepare.replicates.merging import Replicates
 
 if TYPE_CHECKING:
     from subtyper.formats import Dataset
@@ -186,12 +186,12 @@ class Result:
         return pd.DataFrame(x, frame.index, features)[self.matrix.columns]
 
     def markers(self, k: int | None = None) -> pd.DataFrame:
-        from subtyper.analysis.markers import markers
+        from subtyper.describe.markers import markers
 
         return markers(self, k)
 
     def predict(self, new_samples: "str | Path | Dataset | pd.DataFrame", k: int | None = None) -> pd.DataFrame:
-        from subtyper.analysis.prediction import predict
+        from subtyper.predict.prediction import predict
 
         return predict(self, new_samples, k)
 
@@ -199,13 +199,13 @@ class Result:
         """A plotly Figure."""
         from plotly.graph_objects import Figure
 
-        from subtyper.analysis.figures import View, figure
+        from subtyper.present.figures import View, figure
 
         return Figure(figure(self, name, View.parse({"k": k, **view})))
 
     def save(self, folder: str | Path) -> None:
         """Write the tables and the report, and what `subtyper.load` needs."""
-        from subtyper.analysis.exports import save
+        from subtyper.present.exports import save
 
         save(self, Path(folder))
 
@@ -219,7 +219,7 @@ class Result:
         return f"<Result: {self.verdict}>"
 
     def _repr_html_(self) -> str:
-        from subtyper.analysis.notebook import as_html
+        from subtyper.present.notebook import as_html
 
         return as_html(self)
 

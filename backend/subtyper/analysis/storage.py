@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subtyper.analysis.consensus_scan import Consensus
-from subtyper.analysis.fuzzy_scan import FuzzyScan
-from subtyper.analysis.preparation import Preparation
-from subtyper.analysis.prepared import Profiles
-from subtyper.analysis.replicates import Replicates
 from subtyper.analysis.result import Result
-from subtyper.analysis.scores import WeightingComparison
-from subtyper.analysis.spec import Spec
+from subtyper.cluster.consensus.scan import Consensus
+from subtyper.cluster.consensus.votes import Votes
+from subtyper.cluster.fuzzy.scan import FuzzyScan
+from subtyper.cluster.scores import WeightingComparison
 from subtyper.errors import InputError, Notice
 from subtyper.formats import Dataset
-from subtyper.methods.arrays import Array
-from subtyper.methods.votes import Votes
+from subtyper.numerics.arrays import Array
+from subtyper.options.spec import Spec
+from subtyper.prepare.preparation import Preparation
+from subtyper.prepare.prepared import Profiles
+from subtyper.prepare.replicates.merging import Replicates
 
 FORMAT = 1
 STATE = "state"

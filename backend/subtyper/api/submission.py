@@ -6,14 +6,14 @@ from typing import Any
 
 from fastapi.concurrency import run_in_threadpool
 
-from subtyper.analysis.comparison.grid import Grid
-from subtyper.analysis.spec import Spec
 from subtyper.api.access import Identity
 from subtyper.api.services import Services
 from subtyper.api.shown import shown_jobs
 from subtyper.jobs.failures import Failure
 from subtyper.jobs.plans import estimate_seconds
-from subtyper.methods.threads import thread_count
+from subtyper.numerics.threads import thread_count
+from subtyper.options.grid import Grid
+from subtyper.options.spec import Spec
 from subtyper.store.tables import DatasetRow
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 import subtyper
-from subtyper.analysis.comparison.grid import PRESETS, Grid
 from subtyper.cli.options import given_options, json_object, progress_bar, spec_options
 from subtyper.cli.reading import given_reading, read_options
+from subtyper.options.grid import PRESETS, Grid
 
 FILE = click.Path(exists=True, path_type=Path)
 MOST_ROWS = 60

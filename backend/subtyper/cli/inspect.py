@@ -11,7 +11,7 @@ from subtyper.cli.reading import given_reading, read_options
 from subtyper.errors import listed
 
 if TYPE_CHECKING:
-    from subtyper.analysis.preview import Preview
+    from subtyper.prepare.preview import Preview
 
 
 @click.command()
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every id.")
 def command(file: Path, as_json: bool, **arguments: Any) -> None:
     """Show how FILE is read: its samples, features and annotations."""
-    from subtyper.analysis.preview import preview
+    from subtyper.prepare.preview import preview
 
     dataset = formats.read(file, **given_reading(arguments))
     shown = preview(dataset)

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from subtyper.analysis.spec import Spec
 from subtyper.errors import InputError
+from subtyper.options.spec import Spec
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

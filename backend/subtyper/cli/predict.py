@@ -18,9 +18,9 @@ from subtyper.cli.reading import given_reading, read_options
 @read_options
 def command(analysis: Path, file: Path, k: int | None, out: Path | None, **reading: Any) -> None:
     """Assign the samples in FILE to the groups of ANALYSIS, a folder that `subtyper run` wrote."""
-    from subtyper.analysis.exports import to_csv
-    from subtyper.analysis.prediction import predict, read_new
     from subtyper.analysis.storage import load
+    from subtyper.predict.prediction import predict, read_new
+    from subtyper.present.exports import to_csv
 
     result = load(analysis)
     table = predict(result, read_new(result, file, **given_reading(reading)), k)

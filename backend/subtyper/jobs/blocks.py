@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from subtyper.methods.arrays import Array
+from subtyper.numerics.arrays import Array
 from subtyper.store.folders import flush_file
 from subtyper.store.secrets import new_key
 

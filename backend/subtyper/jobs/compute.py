@@ -21,16 +21,19 @@ class Task:
 
 
 def warm_up(everything: bool = True) -> None:
-    from subtyper.analysis import pipeline, storage  # noqa: F401
+    from subtyper.analysis import (
+        pipeline,
+        storage,  # noqa: F401
+    )
 
     pipeline.warm_up(everything)
 
 
 def compute(task: Task) -> int:
     """Write the job's result into `task.out`. Returns its size in bytes."""
-    from subtyper.analysis.comparison.grid import Grid
     from subtyper.analysis.storage import store
     from subtyper.jobs.blocks import SharedBlocks
+    from subtyper.options.grid import Grid
 
     spread = None
     if task.shared:

@@ -9,7 +9,7 @@ import subtyper
 from subtyper.jobs.failures import Failure, as_failure
 
 if TYPE_CHECKING:
-    from subtyper.analysis.preview import Preview
+    from subtyper.prepare.preview import Preview
 
 _NAME_BYTES = 200
 
@@ -72,7 +72,7 @@ def _write(path: Path, content: BinaryIO) -> None:
 
 def read_dataset(draft: Path, options: dict[str, Any]) -> "Preview":
     """Read the draft's upload, and store the dataset and its preview beside it."""
-    from subtyper.analysis.preview import preview
+    from subtyper.prepare.preview import preview
 
     dataset = Upload(draft).read(subtyper.read, options)
     dataset.save(draft / "data")

@@ -4,16 +4,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import subtyper
-from subtyper.analysis.comparison.grid import Grid, cell_count
-from subtyper.analysis.spec import Spec
 from subtyper.errors import InputError
+from subtyper.options.grid import Grid, cell_count
+from subtyper.options.spec import Spec
 
 if TYPE_CHECKING:
-    from subtyper.analysis.preview import Grouping
+    from subtyper.prepare.preview import Grouping
 
 
 def replicates(folder: Path, spec: Spec) -> "Grouping | None":
-    from subtyper.analysis.preview import grouping
+    from subtyper.prepare.preview import grouping
 
     return grouping(subtyper.Dataset.load(folder / "data"), spec)
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, Field
 
 import subtyper
-from subtyper.analysis.spec import MAX_K
 from subtyper.errors import InputError, Notice, listed
 from subtyper.jobs.intake import Upload
+from subtyper.options.spec import MAX_K
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from subtyper.analysis.figures import View
+    from subtyper.present.figures import View
 
 
 _RESULTS_KEPT = 2
@@ -28,7 +28,15 @@ _loading = threading.Lock()
 
 def warm_up() -> None:
     from subtyper import examples
-    from subtyper.analysis import admission, exports, preview, storage, tables  # noqa: F401
+    from subtyper.analysis import (
+        admission,
+        storage,  # noqa: F401
+    )
+    from subtyper.prepare import preview  # noqa: F401
+    from subtyper.present import (
+        exports,  # noqa: F401
+        tables,  # noqa: F401
+    )
 
     admission.admit(examples.load("iris"), subtyper.Spec())
     threading.Thread(target=_let_go_of_deleted_results, daemon=True).start()
@@ -54,7 +62,9 @@ def _let_go_of_deleted_results() -> None:
 
 
 def contents(folder: Path) -> dict[str, Any]:
-    from subtyper.analysis import associations, exports, figures, survival, tables
+    from subtyper.describe import associations
+    from subtyper.describe.survival import comparison as survival
+    from subtyper.present import exports, figures, tables
 
     result = _result(folder)
     return {
@@ -67,26 +77,26 @@ def contents(folder: Path) -> dict[str, Any]:
 
 
 def findings(folder: Path, k: int | None) -> list[Notice]:
-    from subtyper.analysis import associations
+    from subtyper.describe import associations
 
     result = _result(folder)
     return associations.findings(result, k or result.best_k)
 
 
 def figure(folder: Path, name: str, view: "View") -> bytes:
-    from subtyper.analysis import figures
+    from subtyper.present import figures
 
     return json.dumps(figures.figure(_result(folder), name, view), separators=(",", ":")).encode()
 
 
 def file(folder: Path, name: str, k: int | None) -> bytes:
-    from subtyper.analysis import exports
+    from subtyper.present import exports
 
     return exports.build(_result(folder), name, k)
 
 
 def archive(folder: Path) -> bytes:
-    from subtyper.analysis import exports
+    from subtyper.present import exports
 
     return exports.archive(_result(folder))
 
@@ -104,7 +114,7 @@ class TableQuery(BaseModel):
 
 def table(folder: Path, name: str, query: TableQuery) -> dict[str, Any]:
     """One page of a table."""
-    from subtyper.analysis import tables
+    from subtyper.present import tables
 
     result = _result(folder)
     frame = tables.table(result, name, query.k or result.best_k)
@@ -130,7 +140,8 @@ def _folded(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def predict(folder: Path, draft: Path, options: dict[str, Any], k: int | None) -> dict[str, Any]:
     """The groups of the samples in a draft's upload."""
-    from subtyper.analysis import exports, prediction
+    from subtyper.predict import prediction
+    from subtyper.present import exports
 
     result = _result(folder)
     assigned = prediction.predict(result, Upload(draft).read(partial(prediction.read_new, result), options), k)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from subtyper.analysis.comparison.grid import Grid, cell_count
+from subtyper.options.grid import Grid, cell_count
 
 if TYPE_CHECKING:
     from subtyper.analysis.comparison.runner import Comparison, compare

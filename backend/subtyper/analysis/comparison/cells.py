@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
-from subtyper.analysis.comparison.grid import Options
 from subtyper.analysis.pipeline import run
 from subtyper.analysis.result import Result
-from subtyper.analysis.selection import level_names, select
-from subtyper.analysis.spec import MAX_K, Spec
-from subtyper.analysis.work import Progress
+from subtyper.describe.statistics.agreement import agreement
 from subtyper.errors import InputError, Notice
 from subtyper.formats import Dataset
-from subtyper.methods.agreement import agreement
+from subtyper.numerics.work import Progress
+from subtyper.options.grid import Options
+from subtyper.options.spec import MAX_K, Spec
+from subtyper.prepare.selection import level_names, select
 
 INDICES = ("silhouette", "tang_sun_sun", "xie_beni", "partition_coefficient", "pac", "calinski_harabasz")
 MOST_MEMBERS = 200  # named in each cluster

@@ -12,14 +12,14 @@ import pandas as pd
 
 from subtyper import __version__
 from subtyper.analysis.comparison.cells import Cell, Outcome, run_cell
-from subtyper.analysis.comparison.grid import Grid
 from subtyper.analysis.comparison.tables import Done, Table, build_tables
-from subtyper.analysis.exports import to_csv
 from subtyper.analysis.pipeline import warm_up
-from subtyper.analysis.work import Progress, Spread, in_turn, quietly
 from subtyper.errors import InputError, Notice, listed
 from subtyper.formats import Dataset, read
-from subtyper.methods.arrays import Array
+from subtyper.numerics.arrays import Array
+from subtyper.numerics.work import Progress, Spread, in_turn, quietly
+from subtyper.options.grid import Grid
+from subtyper.present.exports import to_csv
 
 FORMAT = 1
 

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import pandas as pd
 
 from subtyper.analysis.comparison.cells import Cell, Outcome
-from subtyper.analysis.comparison.grid import Grid
-from subtyper.methods.rank_tests import friedman
+from subtyper.analysis.comparison.rank_tests import friedman
+from subtyper.options.grid import Grid
 
 Done: TypeAlias = list[tuple[Cell, Outcome]]
 

@@ -4,7 +4,6 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.concurrency import run_in_threadpool
 
-from subtyper.analysis.spec import Spec
 from subtyper.api.access import Writer, find
 from subtyper.api.routes.jobs import find_job, job_router, result_folder
 from subtyper.api.schemas.jobs import Analysis, AnalysisRequest, NewAnalysis, ReclusterRequest
@@ -12,6 +11,7 @@ from subtyper.api.services import Server
 from subtyper.api.submission import submit
 from subtyper.jobs import views
 from subtyper.jobs.failures import Failure
+from subtyper.options.spec import Spec
 from subtyper.store.tables import DatasetRow, JobRow
 
 router = job_router("analysis", "analyses", Analysis)

@@ -7,8 +7,6 @@ from fastapi import APIRouter, Depends, Form
 from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
 
 from subtyper import examples
-from subtyper.analysis.preview import Grouping
-from subtyper.analysis.spec import Spec
 from subtyper.api.access import Caller, Identity, Writer, find
 from subtyper.api.schemas.common import Rename
 from subtyper.api.schemas.datasets import Dataset, DatasetSummary, NewDataset, ReadingForm, UploadForm
@@ -17,6 +15,8 @@ from subtyper.api.shown import shown_dataset, shown_item
 from subtyper.errors import listed
 from subtyper.jobs import plans
 from subtyper.jobs.intake import Upload, file_name, read_dataset
+from subtyper.options.spec import Spec
+from subtyper.prepare.preview import Grouping
 from subtyper.store.tables import DatasetRow
 
 router = APIRouter(tags=["datasets"])

@@ -8,9 +8,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from subtyper.analysis.code import snippets
-from subtyper.analysis.figures import View
-from subtyper.analysis.spec import MAX_K, Spec
 from subtyper.api.access import Caller
 from subtyper.api.downloads import DOWNLOAD, download, stored_json
 from subtyper.api.routes.analyses import Found
@@ -23,6 +20,9 @@ from subtyper.errors import Notice
 from subtyper.formats import Reading
 from subtyper.jobs import views
 from subtyper.jobs.intake import Upload
+from subtyper.options.spec import MAX_K, Spec
+from subtyper.present.code import snippets
+from subtyper.present.figures import View
 from subtyper.store.tables import DatasetRow
 
 router = APIRouter(prefix="/analyses/{id}", tags=["results"])

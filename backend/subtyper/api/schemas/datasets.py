@@ -3,10 +3,10 @@ from typing import Any
 from fastapi import UploadFile
 from pydantic import Field
 
-from subtyper.analysis.preview import Preview
-from subtyper.analysis.spec import MAX_K
 from subtyper.api.schemas.common import Item, WithToken
 from subtyper.formats import ReadOptions
+from subtyper.options.spec import MAX_K
+from subtyper.prepare.preview import Preview
 
 
 class ReadingForm(ReadOptions):

@@ -2,9 +2,9 @@ from datetime import datetime
 
 from pydantic import Field
 
-from subtyper.analysis.comparison.grid import Grid
-from subtyper.analysis.spec import MAX_K, Spec
 from subtyper.api.schemas.common import Body, Item, Name, Problem, WithToken
+from subtyper.options.grid import Grid
+from subtyper.options.spec import MAX_K, Spec
 from subtyper.store.tables import Status
 
 

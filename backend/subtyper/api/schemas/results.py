@@ -2,10 +2,10 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from subtyper.analysis.figures import FigureInfo
-from subtyper.analysis.spec import Spec
-from subtyper.analysis.tables import TableInfo
 from subtyper.errors import Notice
+from subtyper.options.spec import Spec
+from subtyper.present.figures import FigureInfo
+from subtyper.present.tables import TableInfo
 
 Row: TypeAlias = dict[str, Any]
 

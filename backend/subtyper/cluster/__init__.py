@@ -1,0 +1,1 @@
+"""Distances, the algorithms with their kernels, and their consensus."""

@@ -1,0 +1,1 @@
+"""Many draws of the samples, clustered and counted (Monti et al. 2003)."""

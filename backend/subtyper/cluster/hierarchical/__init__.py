@@ -1,0 +1,1 @@
+"""Trees by Ward's, average and complete linkage."""

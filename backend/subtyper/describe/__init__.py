@@ -1,0 +1,1 @@
+"""What marks a set of groups, whatever made them."""

@@ -1,1 +1,0 @@
-"""Arrays in, frozen dataclasses out. No files, SQL or HTTP."""

@@ -1,1 +1,0 @@
-"""Numba kernels: serial, free of the GIL, and compiled through `jit.kernel`."""

@@ -1,0 +1,1 @@
+"""What every step computes with: array types, threads, and the parts that kernels are made of."""

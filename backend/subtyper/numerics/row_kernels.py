@@ -1,0 +1,44 @@
+"""Fingerprints of rows, for finding identical samples and for ordering samples by their content."""
+
+import numpy as np
+
+from subtyper.numerics.arrays import Array
+from subtyper.numerics.draws import scramble
+from subtyper.numerics.jit import kernel
+
+
+@kernel
+def fingerprints(x: Array) -> Array:
+    """A 64-bit hash of each row of x (float64). Zero and minus zero are the same."""
+    bits, prints = x.view(np.uint64), np.zeros(len(x), np.uint64)
+    salts = np.array([scramble(np.uint64(j + 1)) for j in range(x.shape[1])])
+    for i in range(len(x)):
+        total = np.uint64(0)
+        for j in range(x.shape[1]):
+            value = bits[i, j] if x[i, j] != 0 else np.uint64(0)
+            value = (value ^ (value >> np.uint64(32)) ^ salts[j]) * np.uint64(0xBF58476D1CE4E5B9)
+            total += value ^ (value >> np.uint64(29))
+        prints[i] = total
+    return prints
+
+
+@kernel
+def arrange(x: Array, rows: Array, columns: Array, arranged: Array) -> None:
+    for i in range(len(rows)):
+        row = x[rows[i]]
+        for j in range(len(columns)):
+            arranged[i, j] = row[np.uint64(columns[j])]
+
+
+@kernel
+def project(x: Array, columns: Array) -> Array:
+    """Each row's sum over `columns`, in that order, with fixed arbitrary coefficients. A missing value counts as -1."""
+    coefficients = np.array([np.float64(scramble(np.uint64(j + 1))) / 2.0**64 for j in range(len(columns))])
+    sums = np.zeros(len(x))
+    for i in range(len(x)):
+        row, total = x[i], 0.0
+        for j in range(len(columns)):
+            value = row[np.uint64(columns[j])]
+            total += coefficients[j] * (value if value == value else -1.0)
+        sums[i] = total
+    return sums

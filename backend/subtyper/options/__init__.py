@@ -1,0 +1,1 @@
+"""Spec is what was asked, and Recipe what was decided."""

@@ -1,0 +1,1 @@
+"""New samples against the groups of a finished analysis."""

@@ -1,0 +1,1 @@
+"""From values as read to values that can be clustered."""

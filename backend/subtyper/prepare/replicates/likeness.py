@@ -1,0 +1,70 @@
+"""Whether samples that might be replicates resemble each other as replicates do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from subtyper.numerics.arrays import Array, Floats, Ints
+
+MOST_SAMPLES = 1000
+MOST_FEATURES = 2000
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Over the samples that have a supposed replicate."""
+
+    nearest: float  # the share whose nearest sample is one
+    chance: float  # that share if the sets meant nothing
+    ratio: float  # the median of: distance to the nearest replicate / distance to the nearest other sample
+
+    @property
+    def beyond_chance(self) -> bool:
+        return self.nearest >= max(0.25, min(3 * self.chance, 0.75))
+
+    @property
+    def tight(self) -> bool:
+        return self.nearest >= 0.9 and self.ratio <= 0.6
+
+
+def likeness(x: Floats, rows: Ints, columns: Ints, sets: Array, tags: Array | None = None) -> Likeness:
+    """For raw values x, read in the order of `rows` and `columns`; `sets` and `tags` follow `rows`.
+
+    Samples of other sets with the same tag are not rivals: a shared batch would make them look close. A large matrix
+    is thinned evenly, to whole sets.
+    """
+    _, codes, sizes = np.unique(sets, return_inverse=True, return_counts=True)
+    kept = codes % -(-len(rows) // MOST_SAMPLES) == 0
+    codes = codes[kept]
+    distances = _distances(x[np.ix_(rows[kept], columns[:: -(-len(columns) // MOST_FEATURES)])])
+    same = codes[:, None] == codes
+    rivals = ~same
+    if tags is not None:
+        batches = np.unique(tags[kept], return_inverse=True)[1]
+        rivals &= (batches[:, None] != batches) | (tags[kept] == "")
+    np.fill_diagonal(same, False)
+    within, between = (np.where(pairs, distances, np.inf).min(axis=1) for pairs in (same, rivals))
+    judged = np.isfinite(within) & np.isfinite(between) & (between > 0)
+    if not judged.any():
+        return Likeness(0.0, 0.0, 1.0)
+    siblings = sizes[codes][judged] - 1
+    return Likeness(
+        nearest=float(np.mean(within[judged] < between[judged])),
+        chance=float(np.mean(siblings / (siblings + rivals.sum(axis=1)[judged]))),
+        ratio=float(np.median(within[judged] / between[judged])),
+    )
+
+
+def _distances(x: Floats) -> Floats:
+    """Root mean squared differences over the features that two samples both have; of logs, for amounts."""
+    x = x.astype(np.float64)
+    values = x[~np.isnan(x)]
+    if len(values) and values.min() >= 0:
+        # Among few zeros, a zero is a dropout and would swamp the distance. Among many, it is a measurement.
+        x = np.log(np.where(x > 0, x, np.nan)) if np.mean(values == 0) < 0.2 else np.sqrt(x)
+    seen = (~np.isnan(x)).astype(np.float64)
+    x = np.nan_to_num(x)
+    x = (x - x.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)) * seen
+    squares, shared = np.square(x) @ seen.T, seen @ seen.T
+    sums = np.maximum(squares + squares.T - 2 * x @ x.T, 0)
+    return np.asarray(np.sqrt(np.divide(sums, shared, out=np.full_like(sums, np.inf), where=shared > 0)))

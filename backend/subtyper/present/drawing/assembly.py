@@ -1,0 +1,101 @@
+"""Stacks a tree, the tracks and a heatmap on one axis of samples, so that they stay aligned under any zoom."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from subtyper.numerics.arrays import Ints
+from subtyper.present.catalogue import Plot, View
+from subtyper.present.drawing import style
+from subtyper.present.drawing.tracks import track_traces, tracks_of
+from subtyper.present.drawing.window import Window, find
+
+if TYPE_CHECKING:
+    from subtyper.analysis.result import Result
+
+MOST_MERGES, MOST_SAMPLE_LABELS = 1200, 60
+TOP_HEIGHT, TRACK_HEIGHT, GAP, LEGEND_LINE, LETTER = 70, 15, 5, 19, 7
+
+
+@dataclass(frozen=True)
+class Panel:
+    trace: Plot
+    axis: Plot
+
+
+@dataclass(frozen=True)
+class Body:
+    """A heatmap of rows by samples, and the panel above its tracks."""
+
+    trace: Plot
+    axis: Plot
+    height: int
+    shapes: list[Plot]
+    note: str
+    top: Panel | None
+
+
+def sample_window(result: "Result", order: Ints, view: View, most: int) -> Window:
+    match = find(view.sample, "sample", result.matrix.index.to_numpy()[order]) if view.sample else None
+    return Window.of(len(order), (view.x0, view.x1), most, match)
+
+
+def tree_panel(result: "Result", k: int, window: Window) -> Panel | None:
+    """The highest merges over the window, as one trace."""
+    tree, order = result.tree(k), result.order(k)
+    if tree is None:
+        return None
+    n = len(order)
+    xs, heights = [*np.argsort(order).tolist(), *[0.0] * (n - 1)], np.r_[np.zeros(n), tree[:, 2]]
+    children = tree[:, :2].astype(int)
+    sizes = [1.0] * n + tree[:, 3].tolist()
+    # Over the middle of its leaves: halfway between its children, a chain of ties would drift to one edge.
+    for node, (left, right) in enumerate(children.tolist(), n):
+        xs[node] = (xs[left] * sizes[left] + xs[right] * sizes[right]) / sizes[node]
+    ends = np.array(xs)[children]
+    seen = np.flatnonzero((ends.max(axis=1) >= window.start - 1) & (ends.min(axis=1) <= window.stop))[-MOST_MERGES:]
+    feet = np.where(np.isin(children, seen + n), heights[children], 0)[seen]
+    top, pen_up = tree[seen, 2], np.full(len(seen), np.nan)
+    lines = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": np.column_stack([ends[seen][:, [0, 0, 1, 1]], pen_up]).ravel(),
+        "y": np.column_stack([feet[:, 0], top, top, feet[:, 1], pen_up]).ravel(),
+        "line": {"color": style.INK, "width": 0.8},
+        "hoverinfo": "skip",
+    }
+    return Panel(lines, {"visible": False, "range": np.array([-0.03, 1.03]) * (top.max(initial=0) or 1)})
+
+
+def with_tracks(result: "Result", k: int, view: View, order: Ints, window: Window, body: Body) -> Plot:
+    tracks = tracks_of(result, k, view)
+    strips, top = TRACK_HEIGHT * len(tracks), TOP_HEIGHT + GAP if body.top else 0
+    scale = style.SCALE_HEIGHT + GAP if "colorbar" in body.trace else 0
+    legend_height = scale + sum(LEGEND_LINE * (len(track.legend) + 1) + GAP for track in tracks)
+    height = max(body.height + GAP + strips + top, legend_height)
+    data = [{"type": "heatmap", **window.cells("x"), **body.trace}]
+    for row, track in enumerate(tracks):
+        data += track_traces(track, row, window.pick(order), window)
+    strip_domain = [1 - (top + strips) / height, 1 - top / height]
+    xaxis = window.axis(result.matrix.index.to_numpy()[order], MOST_SAMPLE_LABELS, "Samples")
+    label_room = LETTER * min(max(map(len, xaxis["ticktext"])), 36) if xaxis["showticklabels"] else 0
+    axes = {
+        "xaxis": xaxis | {"tickangle": -90},
+        "yaxis": body.axis | {"domain": [0, strip_domain[0] - GAP / height]},
+        "yaxis2": style.row_axis(track.title for track in tracks) | {"domain": strip_domain, "fixedrange": True},
+    }
+    if body.top:
+        data.append(body.top.trace | {"yaxis": "y3", "showlegend": False})
+        axes["yaxis3"] = body.top.axis | {"domain": [1 - TOP_HEIGHT / height, 1], "fixedrange": True}
+    legend = {"x": 1.02, "y": 1 - scale / height, "yanchor": "top", "font": {"size": 11}, "tracegroupgap": GAP}
+    return style.plot(
+        data,
+        note=window.note("sample") + body.note,
+        height=height + 50 + max(label_room, 40),
+        showlegend=True,
+        legend=legend | {"itemclick": False, "itemdoubleclick": False, "itemwidth": 30},
+        shapes=body.shapes + window.outline("x"),
+        bargap=0,
+        **axes,
+    )

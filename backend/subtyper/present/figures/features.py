@@ -1,0 +1,92 @@
+"""Features across the groups."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from subtyper.describe.markers import (
+    contrasts,
+    groups,
+    is_binary,
+    is_sparse,
+    measured,
+    occurrences,
+    share_of,
+    shown_names,
+    tested,
+)
+from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.drawing import style
+from subtyper.present.drawing.distributions import boxes, group_axis, share_bars
+from subtyper.present.figures.heatmap import find_feature
+
+if TYPE_CHECKING:
+    from subtyper.analysis.result import Result
+
+MOST_ROWS, ROW_HEIGHT = 20, 16
+
+
+def feature(result: "Result", k: int, view: View) -> Plot:
+    found = contrasts(result, k)
+    column = find_feature(result, view.feature) if view.feature else found.strongest_first()[0]
+    top, name = found.effect[:, column].argmax(), shown_names(result)[column]
+    effect, fdr = found.effect[top, column], found.fdr[top, column]
+    note = f"{style.text(name)}, group {top + 1} against the rest: effect {effect:.2f}, FDR {fdr:.2g}."
+    name = style.text(name, 24)
+    if not is_binary(result):
+        values = np.where(measured(result, np.array([column]))[:, 0], result.profiles.to_numpy()[:, column], np.nan)
+        return boxes(result, k, values, f"{name} (as prepared)", note)
+    sizes = tested(result, k)[:, column]
+    bars = share_bars(occurrences(result, k)[:, column], sizes, [style.group_colour(g + 1) for g in range(len(sizes))])
+    bars |= {"textposition": "outside", "texttemplate": "%{y:.0%}", "hovertemplate": "%{text}<extra></extra>"}
+    yaxis = style.axis(f"Samples with {name}", tickformat=".0%", rangemode="tozero")
+    return style.plot([bars], note=note, xaxis=group_axis(sizes), yaxis=yaxis)
+
+
+def occurrence(result: "Result", k: int, view: View) -> Plot:
+    hits, sizes = occurrences(result, k), np.bincount(groups(result, k))
+    shares = share_of(hits, tested(result, k))
+    # Each group's commonest feature, then each group's second, and so on.
+    ranking = np.argsort(-shares, axis=1, kind="stable")[:, :MOST_ROWS]
+    rows = np.array(list(dict.fromkeys(ranking.T.ravel()))[:MOST_ROWS])
+    known = np.nan_to_num(shares[:, rows])
+    rows = rows[np.lexsort((-known.max(axis=0), known.argmax(axis=0)))]
+    trace = {
+        "type": "heatmap",
+        "z": shares.T[rows],
+        "text": np.where(np.isnan(shares.T[rows]), "n/a", hits.T[rows].astype(str)),
+        "hoverongaps": False,
+        "x0": 1,
+        "dx": 1,
+        "xgap": 2,
+        "ygap": 2,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": style.SEQUENTIAL,
+        "colorbar": style.colour_bar("Share", tickformat=".0%", tickvals=[0, 0.5, 1]),
+        "texttemplate": "%{text}",
+        "textfont": {"size": 11 if len(sizes) <= 12 else 8},
+        "hovertemplate": "%{y}: %{text} samples, %{z:.0%}<extra></extra>",
+    }
+    xaxis = group_axis(sizes) | {"showline": False, "ticks": ""}
+    yaxis = style.row_axis(shown_names(result)[rows])
+    return style.plot([trace], height=110 + ROW_HEIGHT * max(len(rows), 8), xaxis=xaxis, yaxis=yaxis)
+
+
+FIGURES = [
+    Figure(
+        "feature",
+        "A feature across the groups",
+        "By default the strongest marker. An effect of 1 means that every sample of the group lies above every other.",
+        "markers",
+        feature,
+    ),
+    Figure(
+        "occurrence",
+        "Occurrence",
+        "Each group's most frequent features, with the number of samples in which each is present.",
+        "markers",
+        occurrence,
+        is_sparse,
+    ),
+]

@@ -1,0 +1,154 @@
+"""Figures with a mark for each sample: the map, the silhouettes and the confidences."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from subtyper.describe.markers import groups
+from subtyper.numerics.arrays import Floats, Ints
+from subtyper.predict.geometry import ordination, representatives, silhouette_widths
+from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.drawing import style
+from subtyper.present.drawing.window import find
+
+if TYPE_CHECKING:
+    from subtyper.analysis.result import Result
+
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
+
+
+def subset_note(result: "Result") -> str:
+    shown, n = len(representatives(result)), len(result.matrix)
+    return f"An even spread of {shown:,} of the {n:,} samples is drawn. " if shown < n else ""
+
+
+def _by_group(result: "Result", k: int) -> list[tuple[int, str, Ints]]:
+    """Each group's number, its name in a legend, and its places among the representatives."""
+    labels = groups(result, k)
+    shown = labels[representatives(result)]
+    return [
+        (g + 1, f"Group {g + 1} (n = {size:,})", np.flatnonzero(shown == g))
+        for g, size in enumerate(np.bincount(labels))
+    ]
+
+
+def sample_map(result: "Result", k: int, view: View) -> Plot:
+    found, ids = ordination(result), result.matrix.index.to_numpy()[representatives(result)]
+    x, y = found.coordinates.T
+    spots = np.rint(1000 * found.coordinates / np.ptp(found.coordinates, axis=0).clip(1e-300))
+    _, spot, crowds = np.unique(spots, axis=0, return_inverse=True, return_counts=True)
+    stacked = len(crowds) < 0.7 * len(ids)
+    sizes = (9 if len(ids) <= 150 else 7 if len(ids) <= 800 else 4.5) * crowds[spot] ** (0.25 * stacked)
+    data = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": x[places],
+            "y": y[places],
+            "text": style.texts(ids[places]),
+            "hovertemplate": f"%{{text}}<br>Group {group}<extra></extra>",
+            "marker": {
+                "color": style.translucent(style.group_colour(group), 0.8),
+                "symbol": SYMBOLS[(group - 1) % len(SYMBOLS)],
+                "size": sizes[places],
+                "line": {"color": "#ffffff", "width": 0.5},
+            },
+        }
+        for group, name, places in _by_group(result, k)
+    ]
+    wanted = find(view.sample, "sample", result.matrix.index.to_numpy()) if view.sample else -1
+    marks = [
+        {"x": x[at], "y": y[at], "text": style.text(ids[at]), "arrowhead": 2, "bgcolor": "#ffffff"}
+        for at in np.flatnonzero(representatives(result) == wanted)
+    ]
+    euclidean = result.recipe.distance == "euclidean"
+    titles = [f"{'PC' if euclidean else 'PCo'}{axis} ({share:.1%})" for axis, share in enumerate(found.explained, 1)]
+    note = (
+        "Principal components."
+        if euclidean
+        else f"Principal coordinates of the {result.recipe.distance.title()} distance."
+    )
+    return style.plot(
+        data,
+        note=subset_note(result) + note + " A larger mark is many samples in one place." * stacked,
+        height=480,
+        xaxis=style.axis(titles[0]),
+        yaxis=style.axis(titles[1]),
+        annotations=marks,
+    )
+
+
+def _sorted_bars(result: "Result", k: int, values: Floats, yaxis: Plot, shapes: list[Plot], note: str) -> Plot:
+    """A bar for each representative, falling within each group."""
+    ids, data, start = result.matrix.index.to_numpy()[representatives(result)], [], 0.0
+    for group, name, places in _by_group(result, k):
+        places = places[np.argsort(-values[places], kind="stable")]
+        colour = style.group_colour(group)
+        data.append(
+            {
+                "type": "bar",
+                "name": name,
+                "x": start + np.arange(len(places)),
+                "y": values[places],
+                "width": 1,
+                "hovertext": style.texts(ids[places]),
+                "hovertemplate": "%{hovertext}: %{y:.2f}<extra></extra>",
+                "marker": {"color": colour, "line": {"color": colour, "width": 0.5}},
+            }
+        )
+        start += len(places) + len(ids) / 80
+    xaxis = style.bare_axis(title="Samples, by group", showticklabels=False)
+    return style.plot(
+        data,
+        note=subset_note(result) + note,
+        xaxis=xaxis,
+        yaxis=yaxis,
+        shapes=shapes,
+        barmode="overlay",
+        legend={"font": {"size": 11}},
+    )
+
+
+def silhouette(result: "Result", k: int, view: View) -> Plot:
+    widths = silhouette_widths(result)[k]
+    note = f"The dotted line is the mean, {widths.mean():.2f}. Samples below zero: {(widths < 0).sum():,}."
+    mean = style.rule(y=widths.mean()) | {"layer": "above"}
+    return _sorted_bars(
+        result, k, widths, style.axis("Silhouette width", zeroline=True, zerolinecolor=style.INK), [mean], note
+    )
+
+
+def confidence(result: "Result", k: int, view: View) -> Plot:
+    values = result.confidence(k).to_numpy()
+    note = f"Samples below 0.8: {(values < 0.8).sum():,} of {len(values):,}."
+    line = style.rule(y=0.8) | {"layer": "above"}
+    return _sorted_bars(
+        result, k, values[representatives(result)], style.axis("Confidence", range=[0, 1.02]), [line], note
+    )
+
+
+FIGURES = [
+    Figure(
+        "map",
+        "Map of the samples",
+        "The space that was clustered, flattened to the two axes that keep most of it. Groups that overlap here may "
+        "still differ on other axes.",
+        "groups",
+        sample_map,
+    ),
+    Figure(
+        "silhouette",
+        "Silhouettes",
+        "How much nearer each sample is to its own group than to the next. Below zero, it is nearer to another group.",
+        "evidence",
+        silhouette,
+    ),
+    Figure(
+        "confidence",
+        "Confidence in each sample",
+        "How firmly each sample belongs to its group, from 0 to 1. It does not say whether the groups are real.",
+        "evidence",
+        confidence,
+    ),
+]

@@ -1,0 +1,59 @@
+"""The HTML templates. They escape everything that they are given."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from subtyper.describe.associations import rounded
+from subtyper.present.drawing.style import group_colour
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_HEADINGS = {
+    "cluster": "Group",
+    "k": "k",
+    "n": "n",
+    "z": "z",
+    "df": "df",
+    "p_value": "p",
+    "fdr": "FDR",
+    "pac": "PAC",
+    "nmi": "NMI",
+    "chi_square": "χ²",
+    "adjusted_rand": "Adjusted Rand",
+}
+_SURNAMES = ("Calinski-Harabasz", "Davies-Bouldin", "Tang-Sun-Sun", "Xie-Beni")
+
+
+def heading(column: str) -> str:
+    for name in _SURNAMES:
+        column = column.replace(name.lower().replace("-", "_"), name)
+    return _HEADINGS.get(column, column[0].upper() + column[1:].replace("_", " "))
+
+
+def cell(value: Any) -> str:
+    if pd.isna(value):
+        return "undefined"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return rounded(value).replace("-", "−")
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    loader = PackageLoader("subtyper.present.report")
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"heading": heading, "cell": cell, "group_colour": group_colour}
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)

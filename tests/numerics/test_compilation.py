@@ -1,0 +1,56 @@
+"""Compiling takes seconds, so a server that has warmed up must never do it again."""
+
+import subprocess
+import sys
+
+SCRIPT = """
+import gc
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+from numba.core.registry import CPUDispatcher
+
+import subtyper
+from subtyper.analysis import exports
+from subtyper.analysis.pipeline import warm_up
+from subtyper.options.spec import Distance
+from subtyper.cluster.fuzzy.space import DISTANCES
+
+
+def compiled():
+    kernels = [each for each in gc.get_objects() if isinstance(each, CPUDispatcher)]
+    return {f"{kernel.py_func.__name__}{signature}" for kernel in kernels for signature in kernel.signatures}
+
+
+warm_up()
+warm = compiled()
+assert warm
+x = np.random.default_rng(0).normal(0.7, size=(90, 8)).clip(0)
+names = [f"M{row // 3}_r{row % 3}" for row in range(len(x))]
+tables = [pd.DataFrame(x), pd.DataFrame(np.rint(x), dtype=np.int32), pd.DataFrame(x[:20, :1]), pd.DataFrame(x.T)]
+options = [
+    *({"distance": name, "feature_fraction": 0.8} for name in get_args(Distance)),
+    *({"distance": name, "method": "fcm", "fuzzifier": 2} for name in DISTANCES),
+    *({"algorithm": name} for name in ("kmeans", "pam", "fcm")),
+    *({"method": name} for name in ("pwsc", "cwfcm")),
+]
+runs = [(table, each) for table in tables for each in options]
+runs += [(pd.DataFrame(x, names), {"method": "mwa"}), (pd.DataFrame(np.vstack([x, x + 1])), {"exact_limit": 100})]
+for place, (table, each) in enumerate(runs):
+    try:
+        result = subtyper.run(table, k=(2, 3), resamples=4, nulls=2, **each)
+    except subtyper.InputError:
+        assert table is not tables[0]
+        continue
+    if table is tables[0]:
+        exports.build(result, "report.html")
+        result.predict(table[:3])
+print(*sorted(compiled() - warm), sep="\\n", end="")
+"""
+
+
+def test_nothing_is_compiled_after_warming_up():
+    done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == ""

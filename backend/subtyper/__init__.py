@@ -8,8 +8,7 @@ from subtyper.errors import InputError
 if TYPE_CHECKING:
     from subtyper.analysis.comparison import compare
     from subtyper.analysis.pipeline import run
-    from subtyper.analysis.result import Result
-    from subtyper.analysis.storage import load
+    from subtyper.analysis.result import Result, load
     from subtyper.formats import Dataset, read
     from subtyper.options.spec import Spec
 
@@ -22,7 +21,7 @@ _MODULES = {
     "Result": "analysis.result",
     "Spec": "options.spec",
     "compare": "analysis.comparison",
-    "load": "analysis.storage",
+    "load": "analysis.result",
     "read": "formats",
     "run": "analysis.pipeline",
 }

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import subtyper
-from subtyper.describe.associations import annotation_names, findings
+from subtyper.describe.associations import annotation_names
 from subtyper.describe.survival.endpoints import find_endpoints
 from subtyper.present.figures import figure
 from subtyper.present.tables import table
@@ -111,7 +111,7 @@ def test_three_gene_panels_are_called_a_batch():
     frame, panel = (mutations(90, 60, 1) + mutations(90, 60, 2).to_numpy()[:, ::-1]).clip(upper=1), np.arange(90) % 3
     frame = frame.where(np.arange(60) // 20 == panel[:, None], 0)
     result = analyse(frame, k=3, annotations=pd.DataFrame({"GENE_PANEL": panel + 341}, frame.index))
-    notice = findings(result)[0]
+    notice = result.nuisances()[0]
     assert result.warnings[0] == notice
     assert (notice.code, "'GENE_PANEL'" in notice.message) == ("batch_effect", True)
 
@@ -121,8 +121,8 @@ def test_a_diagnosis_or_a_balanced_batch_is_no_warning():
     columns = {"diagnosis": "type " + truth.astype(str), "batch": truth.groupby(truth).cumcount() % 3}
     columns |= {"barcode": frame.index + "-01", "study": "one"}
     result = analyse(frame, k=3, annotations=pd.DataFrame(columns))
-    assert findings(result) == []
-    assert annotation_names(result) == ["diagnosis", "batch"]
+    assert result.nuisances() == []
+    assert annotation_names(result.cohort) == ["diagnosis", "batch"]
     assert table(result, "associations").loc[0, ["annotation", "effect"]].tolist() == ["diagnosis", pytest.approx(1)]
     assert table(result, "agreement").loc[0, ["errors", "adjusted_rand"]].tolist() == [0, pytest.approx(1)]
 
@@ -130,4 +130,4 @@ def test_a_diagnosis_or_a_balanced_batch_is_no_warning():
 def test_groups_made_by_depth_are_called_out():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.poisson(np.outer(np.repeat([1, 10], 15), random.lognormal(2, 1, 40)))).add_prefix("G")
-    assert [notice.code for notice in findings(analyse(frame, k=2))] == ["depth_effect"]
+    assert [notice.code for notice in analyse(frame, k=2).nuisances()] == ["depth_effect"]

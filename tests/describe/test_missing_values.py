@@ -6,7 +6,6 @@ import pytest
 from scipy import stats
 
 import subtyper
-from subtyper.describe.markers import is_sparse
 from subtyper.present.figures import View, figure
 from subtyper.present.tables import table
 from tests.describe.cohorts import analyse, decoded, planted
@@ -59,7 +58,7 @@ def test_imputed_values_are_not_tested():
     frame, _ = planted((30, 20, 10), 30)
     frame = frame.mask((np.random.default_rng(0).random(frame.shape) < 0.45) & (np.arange(30) < 18))
     result = analyse(frame, k=3, max_missing=1)
-    assert not is_sparse(result)
+    assert not result.cohort.is_sparse
     member = result.labels() == 1
     inside, outside = frame["G0"][member].dropna(), frame["G0"][~member].dropna()
     theirs = stats.mannwhitneyu(inside, outside, method="exact")

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from subtyper import InputError
-from subtyper.predict import geometry
 from subtyper.present import exports, figures
 from subtyper.present.drawing import style
 from subtyper.present.drawing.encoding import plain
@@ -133,7 +132,7 @@ def test_a_large_cohort_gives_small_figures_and_no_square_file(tmp_path):
     result = analyse(frame, k=3, resamples=2, top_features=5, exact_limit=300, annotations=clinical(frame.index))
     for info in figures.catalogue(result):
         assert len(json.dumps(figure(result, info.name, View(features="all")))) < 3e6
-    chosen = geometry.representatives(result)
+    chosen = result.representatives
     assert len(chosen) < 3100
     assert result.labels(3).iloc[chosen].nunique() == 3
     assert "consensus.csv" not in exports.file_names(result)

@@ -14,7 +14,6 @@ from subtyper.cluster.consensus.scan import Consensus, clustering_of, resampler_
 from subtyper.cluster.fuzzy.scan import FuzzyScan, scan_fuzzy
 from subtyper.cluster.points import Points
 from subtyper.cluster.scores import WeightingComparison, compare_weighting, score
-from subtyper.describe.associations import findings
 from subtyper.errors import InputError
 from subtyper.evidence.test import Evidence, weigh_evidence
 from subtyper.evidence.verdict import describe_method, judge
@@ -47,7 +46,7 @@ def run(
         raise InputError("A Dataset has been read already. Give annotations and samples_in to subtyper.read.")
     with one_blas_thread(), ThreadPoolExecutor(1) as aside:
         result = _analyse(data, spec, work, aside.submit(provenance, data, spec))
-        result.warnings[:0] = findings(result)
+        result.warnings[:0] = result.nuisances()
     work.progress(1.0, "Done")
     return result
 

@@ -1,19 +1,18 @@
 """A Result on disk: result.json, and beside it a folder of JSON and .npy files."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from subtyper.analysis.result import Result
 from subtyper.cluster.consensus.scan import Consensus
 from subtyper.cluster.consensus.votes import Votes
 from subtyper.cluster.fuzzy.scan import FuzzyScan
 from subtyper.cluster.scores import WeightingComparison
 from subtyper.errors import InputError, Notice
+from subtyper.findings import FORMAT, Findings, json_rows
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Array
 from subtyper.options.spec import Spec
@@ -21,30 +20,11 @@ from subtyper.prepare.preparation import Preparation
 from subtyper.prepare.prepared import Profiles
 from subtyper.prepare.replicates.merging import Replicates
 
-FORMAT = 1
 STATE = "state"
 _AS_STORED = "k", "best_k", "p_value", "verdict", "supported", "outliers", "steps", "provenance", "effective_features"
 
 
-def summarise(result: Result) -> dict[str, Any]:
-    """The contents of result.json."""
-    names = "k", "best_k", "p_value", "verdict", "supported", "outliers", "ks", "steps", "kind", "is_fuzzy"
-    return {
-        "format": FORMAT,
-        **{name: getattr(result, name) for name in names},
-        "n_samples": len(result.profiles),
-        "n_features": len(result.feature_weights),
-        "effective_features": result.effective_features,
-        "sizes": {str(k): np.bincount(result.labels(k), minlength=k + 1)[1:].tolist() for k in result.ks},
-        "table": _rows(result.table),
-        "warnings": [asdict(warning) for warning in result.warnings],
-        "spec": result.spec.model_dump(mode="json"),
-        "recipe": result.recipe.model_dump(mode="json"),
-        "provenance": result.provenance,
-    }
-
-
-def store(result: Result, folder: str | Path) -> None:
+def store(result: Findings, folder: str | Path) -> None:
     """result.json comes last, so a folder that has it is whole."""
     folder, prepared, scan = Path(folder), result.prepared, result.scan
     state, summary = folder / STATE, folder / "result.json"
@@ -73,14 +53,12 @@ def store(result: Result, folder: str | Path) -> None:
     for name, values in arrays.items():
         np.save(state / f"{name}.npy", values, allow_pickle=False)
     comparison = result.weighting_comparison
-    extras = {"learnt": list(prepared.preparation.learnt), "weighting": comparison and _rows(comparison.table)}
+    extras = {"learnt": list(prepared.preparation.learnt), "weighting": comparison and json_rows(comparison.table)}
     (state / "analysis.json").write_text(json.dumps(extras), encoding="utf-8")
-    summary.write_text(json.dumps(summarise(result), indent=1, allow_nan=False), encoding="utf-8")
+    summary.write_text(json.dumps(result.summary(), indent=1, allow_nan=False), encoding="utf-8")
 
 
-def load(folder: str | Path) -> Result:
-    """The analysis that `Result.save` or `subtyper run --out` wrote to this folder."""
-    folder = Path(folder)
+def load(folder: Path) -> Findings:
     state = folder / STATE
     if not (folder / "result.json").is_file() or not (state / "analysis.json").is_file():
         raise InputError(
@@ -113,7 +91,7 @@ def load(folder: str | Path) -> Result:
         ks, summaries = range(summary["ks"][0], summary["ks"][-1] + 1), array("summaries")
         votes = Votes(range(ks.stop - len(summaries), ks.stop), array("votes"))
         scan = Consensus(ks, votes, summaries, array("point_of_sample"))
-    return Result(
+    return Findings(
         **{name: summary[name] for name in _AS_STORED},
         spec=Spec(**summary["spec"]),
         table=table,
@@ -122,12 +100,6 @@ def load(folder: str | Path) -> Result:
         prepared=prepared,
         scan=scan,
     )
-
-
-def _rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    """For JSON, which has null where a value is undefined."""
-    rows = table.reset_index().to_dict("records")
-    return [{name: value if np.isfinite(value) else None for name, value in row.items()} for row in rows]
 
 
 def _table(rows: list[dict[str, Any]]) -> pd.DataFrame:

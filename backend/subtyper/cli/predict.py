@@ -18,7 +18,7 @@ from subtyper.cli.reading import given_reading, read_options
 @read_options
 def command(analysis: Path, file: Path, k: int | None, out: Path | None, **reading: Any) -> None:
     """Assign the samples in FILE to the groups of ANALYSIS, a folder that `subtyper run` wrote."""
-    from subtyper.analysis.storage import load
+    from subtyper.analysis.result import load
     from subtyper.predict.prediction import predict, read_new
     from subtyper.present.exports import to_csv
 

@@ -71,16 +71,15 @@ def contents(folder: Path) -> dict[str, Any]:
         "figures": figures.catalogue(result),
         "tables": tables.catalogue(result),
         "files": exports.file_names(result),
-        "annotations": associations.annotation_names(result),
-        "endpoints": survival.endpoint_names(result),
+        "annotations": associations.annotation_names(result.cohort),
+        "endpoints": survival.endpoint_names(result.cohort),
     }
 
 
 def findings(folder: Path, k: int | None) -> list[Notice]:
-    from subtyper.describe import associations
 
     result = _result(folder)
-    return associations.findings(result, k or result.best_k)
+    return result.nuisances(k or result.best_k)
 
 
 def figure(folder: Path, name: str, view: "View") -> bytes:

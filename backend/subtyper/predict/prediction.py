@@ -1,28 +1,23 @@
 """Assigns new samples to the groups of a finished analysis."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from subtyper.cluster.consensus.scan import clustering_of
 from subtyper.cluster.fuzzy.scan import assign
-from subtyper.describe.markers import groups
 from subtyper.errors import InputError, Notice, listed
+from subtyper.findings import Findings
 from subtyper.formats import Dataset, read
 from subtyper.numerics.threads import slices
 from subtyper.predict.assignment import fit_assigner
-from subtyper.predict.geometry import representatives
-from subtyper.present.tables.frames import variance_shares
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 SAMPLES_AT_ONCE = 1000
 
 
-def predict(result: "Result", new: str | Path | Dataset | pd.DataFrame, k: int | None = None) -> pd.DataFrame:
+def predict(result: Findings, new: str | Path | Dataset | pd.DataFrame, k: int | None = None) -> pd.DataFrame:
     """cluster, confidence and unlike_any for each new sample, with notices in `.attrs["warnings"]`.
 
     The values must be raw, as those of the analysis were. By default k is that of the strongest split.
@@ -31,14 +26,14 @@ def predict(result: "Result", new: str | Path | Dataset | pd.DataFrame, k: int |
     dataset = new if isinstance(new, Dataset) else read_new(result, new)
     raw, unknown, notices = _matched(result, dataset)
     prepared = result.prepare(raw, dataset.annotations)
-    measured, chosen = ~prepared.columns.isin(unknown), representatives(result)
+    measured, chosen = ~prepared.columns.isin(unknown), result.representatives
     known = result.matrix.to_numpy()[chosen]
     x = np.where(measured, prepared.to_numpy(), known.mean(axis=0))
 
     weights = result.feature_weights.to_numpy()[measured]
     space = clustering_of(result.recipe).space(np.vstack([known, x])[:, measured], weights)
     old = slice(0, len(known))
-    assigner = fit_assigner(space.between(old, old), groups(result, k)[chosen])
+    assigner = fit_assigner(space.between(old, old), result.grouping(k).labels[chosen])
     shares, unlike = [], []
     for part in slices(len(x), SAMPLES_AT_ONCE):
         distances = space.between(np.arange(len(x))[part] + len(known), old)
@@ -63,7 +58,7 @@ def predict(result: "Result", new: str | Path | Dataset | pd.DataFrame, k: int |
     return table
 
 
-def read_new(result: "Result", source: str | Path | pd.DataFrame, **options: Any) -> Dataset:
+def read_new(result: Findings, source: str | Path | pd.DataFrame, **options: Any) -> Dataset:
     """Unless told otherwise, reads a file the way round in which its features are those of the analysis."""
     if isinstance(source, pd.DataFrame) or options.get("samples_in"):
         return read(source, **options)
@@ -78,7 +73,7 @@ def read_new(result: "Result", source: str | Path | pd.DataFrame, **options: Any
     return dataset
 
 
-def _matched(result: "Result", dataset: Dataset) -> tuple[pd.DataFrame, pd.Index, list[Notice]]:
+def _matched(result: Findings, dataset: Dataset) -> tuple[pd.DataFrame, pd.Index, list[Notice]]:
     """The new values under the analysis's features, and the features that nothing is known about."""
     wanted = result.input_features
     # The reader sets aside a column such as "age", which the analysis may have been told to cluster on.
@@ -93,7 +88,7 @@ def _matched(result: "Result", dataset: Dataset) -> tuple[pd.DataFrame, pd.Index
     elif result.kind in ("counts", "proportions"):
         zeros = absent[result.detected[absent].mean() < 0.5]
     unknown = absent.difference(zeros, sort=False)
-    lost = variance_shares(result)[result.matrix.columns.isin(unknown)].sum()
+    lost = result.variance_shares[result.matrix.columns.isin(unknown)].sum()
     if lost > 0.5 or len(absent) == len(wanted):
         raise InputError(
             f"The new samples lack {len(absent):,} of the {len(wanted):,} features of the analysis, and with them most "

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, Field
 
+from subtyper.findings import Findings
 from subtyper.validation import UserOptions
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 Section: TypeAlias = Literal["groups", "evidence", "markers", "clinical", "weights", "fuzzy", "replicates"]
 Plot: TypeAlias = dict[str, Any]
@@ -40,7 +38,7 @@ class FigureInfo(BaseModel):
     zoomable: bool
 
 
-def always(result: "Result") -> bool:
+def always(result: Findings) -> bool:
     return True
 
 
@@ -52,7 +50,7 @@ class Figure:
     title: str
     caption: str
     section: Section
-    draw: Callable[["Result", int, View], Plot]
-    applies: Callable[["Result"], bool] = always
+    draw: Callable[[Findings, int, View], Plot]
+    applies: Callable[[Findings], bool] = always
     by_k: bool = True
     zoomable: bool = False

@@ -1,15 +1,11 @@
 """A Result as a notebook shows it."""
 
-from typing import TYPE_CHECKING
-
+from subtyper.findings import Findings
 from subtyper.present import figures, tables
 from subtyper.present.report.markup import render
 
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
-
-def as_html(result: "Result") -> str:
+def as_html(result: Findings) -> str:
     return render(
         "notebook.html",
         result=result,

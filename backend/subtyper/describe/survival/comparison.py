@@ -1,18 +1,14 @@
 """The groups' survival, for each endpoint among the annotations."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from subtyper.describe.markers import groups
+from subtyper.describe.grouping import Cohort, Grouping
 from subtyper.describe.memo import remembered
 from subtyper.describe.survival.curves import Curve, LogRank, kaplan_meier, log_rank
 from subtyper.describe.survival.endpoints import Endpoint, find_endpoints
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 
 @dataclass(frozen=True)
@@ -23,18 +19,18 @@ class Outcome:
 
 
 @remembered
-def endpoints(result: "Result") -> dict[str, Endpoint]:
-    return find_endpoints(result.annotations)
+def endpoints(cohort: Cohort) -> dict[str, Endpoint]:
+    return find_endpoints(cohort.annotations)
 
 
-def endpoint_names(result: "Result") -> list[str]:
-    return list(endpoints(result))
+def endpoint_names(cohort: Cohort) -> list[str]:
+    return list(endpoints(cohort))
 
 
 @remembered
-def outcome(result: "Result", k: int, name: str) -> Outcome:
-    endpoint = endpoints(result)[name]
-    labels = groups(result, k)[endpoint.usable] + 1
+def outcome(grouping: Grouping, name: str) -> Outcome:
+    endpoint = endpoints(grouping.cohort)[name]
+    labels = grouping.labels[endpoint.usable] + 1
     curves = {
         int(group): kaplan_meier(endpoint.time[labels == group], endpoint.event[labels == group])
         for group in np.unique(labels)
@@ -42,11 +38,11 @@ def outcome(result: "Result", k: int, name: str) -> Outcome:
     return Outcome(curves, log_rank(endpoint.time, endpoint.event, labels))
 
 
-def survival(result: "Result", k: int) -> pd.DataFrame:
+def survival(grouping: Grouping) -> pd.DataFrame:
     """A row for each endpoint and group. The log-rank test, of all the groups, is repeated on each."""
-    labels, rows = groups(result, k) + 1, []
-    for name, endpoint in endpoints(result).items():
-        compared = outcome(result, k, name)
+    labels, rows = grouping.labels + 1, []
+    for name, endpoint in endpoints(grouping.cohort).items():
+        compared = outcome(grouping, name)
         for group in range(1, labels.max() + 1):
             member, curve = labels == group, compared.curves.get(group)
             rows.append(

@@ -1,18 +1,15 @@
 """Stacks a tree, the tracks and a heatmap on one axis of samples, so that they stay aligned under any zoom."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Ints
 from subtyper.present.catalogue import Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.tracks import track_traces, tracks_of
 from subtyper.present.drawing.window import Window, find
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 MOST_MERGES, MOST_SAMPLE_LABELS = 1200, 60
 TOP_HEIGHT, TRACK_HEIGHT, GAP, LEGEND_LINE, LETTER = 70, 15, 5, 19, 7
@@ -36,12 +33,12 @@ class Body:
     top: Panel | None
 
 
-def sample_window(result: "Result", order: Ints, view: View, most: int) -> Window:
+def sample_window(result: Findings, order: Ints, view: View, most: int) -> Window:
     match = find(view.sample, "sample", result.matrix.index.to_numpy()[order]) if view.sample else None
     return Window.of(len(order), (view.x0, view.x1), most, match)
 
 
-def tree_panel(result: "Result", k: int, window: Window) -> Panel | None:
+def tree_panel(result: Findings, k: int, window: Window) -> Panel | None:
     """The highest merges over the window, as one trace."""
     tree, order = result.tree(k), result.order(k)
     if tree is None:
@@ -68,7 +65,7 @@ def tree_panel(result: "Result", k: int, window: Window) -> Panel | None:
     return Panel(lines, {"visible": False, "range": np.array([-0.03, 1.03]) * (top.max(initial=0) or 1)})
 
 
-def with_tracks(result: "Result", k: int, view: View, order: Ints, window: Window, body: Body) -> Plot:
+def with_tracks(result: Findings, k: int, view: View, order: Ints, window: Window, body: Body) -> Plot:
     tracks = tracks_of(result, k, view)
     strips, top = TRACK_HEIGHT * len(tracks), TOP_HEIGHT + GAP if body.top else 0
     scale = style.SCALE_HEIGHT + GAP if "colorbar" in body.trace else 0

@@ -1,18 +1,13 @@
 """One variable across the groups."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from subtyper.describe.markers import groups, share_of
+from subtyper.describe.markers import share_of
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.predict.geometry import representatives
 from subtyper.present.catalogue import Plot
 from subtyper.present.drawing import style
 from subtyper.present.figures.samples import subset_note
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 
 def group_axis(sizes: Ints) -> Plot:
@@ -23,9 +18,9 @@ def group_axis(sizes: Ints) -> Plot:
     )
 
 
-def boxes(result: "Result", k: int, values: Floats, title: str, note: str) -> Plot:
+def boxes(result: Findings, k: int, values: Floats, title: str, note: str) -> Plot:
     """Tukey's boxes of all the known values, under a point for each representative."""
-    labels, known, shown = groups(result, k), np.isfinite(values), representatives(result)
+    labels, known, shown = result.grouping(k).labels, np.isfinite(values), result.representatives
     jitter = np.random.default_rng(0).uniform(-0.18, 0.18, len(values))
     data: list[Plot] = []
     for group in np.unique(labels[known]):

@@ -2,19 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from subtyper.describe.associations import associations, is_category, rounded, variables
-from subtyper.describe.markers import groups
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.present.catalogue import Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.window import Window, find
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 MOST_TRACKS, MOST_LEGEND_LINES = 6, 24
 RAMPS = ("#3f007d", "#00441b", "#7f2704", "#252525", "#08306b", "#67001f")
@@ -30,16 +26,16 @@ class Track:
     legend: dict[str, str]
 
 
-def chosen_annotation(result: "Result", wanted: str) -> str:
-    names = np.array(list(variables(result)), dtype=object)
+def chosen_annotation(result: Findings, wanted: str) -> str:
+    names = np.array(list(variables(result.cohort)), dtype=object)
     return str(names[find(wanted, "annotation", names)])
 
 
-def level_colours(result: "Result", name: str) -> list[str]:
+def level_colours(result: Findings, name: str) -> list[str]:
     """A colour for each level, taken up where the track above left off. Of too many, the rarest share a grey."""
     *palette, grey = style.LEVEL_COLOURS
-    columns = variables(result)
-    above = takewhile(lambda other: other != name, associations(result, result.best_k)["annotation"])
+    columns = variables(result.cohort)
+    above = takewhile(lambda other: other != name, associations(result.grouping(result.best_k))["annotation"])
     used = sum(columns[other].nunique() for other in above if is_category(columns[other]))
     counts = columns[name].value_counts(sort=False).to_numpy()
     common = np.sort(np.argsort(-counts, kind="stable")[: len(palette)])
@@ -47,8 +43,8 @@ def level_colours(result: "Result", name: str) -> list[str]:
     return [colours.get(level, grey) for level in range(len(counts))]
 
 
-def _annotation_track(result: "Result", name: str, index: int) -> Track:
-    column = variables(result)[name]
+def _annotation_track(result: Findings, name: str, index: int) -> Track:
+    column = variables(result.cohort)[name]
     if is_category(column):
         colours = level_colours(result, name)
         names = style.texts(column.cat.categories, 24)
@@ -70,9 +66,9 @@ def _annotation_track(result: "Result", name: str, index: int) -> Track:
     return Track(name, column.to_numpy(), column.to_numpy(), ramp, legend)
 
 
-def tracks_of(result: "Result", k: int, view: View) -> list[Track]:
+def tracks_of(result: Findings, k: int, view: View) -> list[Track]:
     """The groups, then the annotations that best follow the strongest split, so that moving k keeps the same ones."""
-    labels = groups(result, k)
+    labels = result.grouping(k).labels
     legend = [
         (style.group_colour(group + 1), f"{group + 1} (n = {size:,})") for group, size in enumerate(np.bincount(labels))
     ]
@@ -80,7 +76,9 @@ def tracks_of(result: "Result", k: int, view: View) -> list[Track]:
     tracks = [Track("Group", labels.astype(float), labels + 1, colours, dict(legend[: len(style.GROUP_COLOURS)]))]
     first = [chosen_annotation(result, view.annotation)] if view.annotation else []
     lines = 0
-    for name in list(dict.fromkeys([*first, *associations(result, result.best_k)["annotation"]]))[:MOST_TRACKS]:
+    for name in list(dict.fromkeys([*first, *associations(result.grouping(result.best_k))["annotation"]]))[
+        :MOST_TRACKS
+    ]:
         track = _annotation_track(result, name, len(tracks) - 1)
         if lines + len(track.legend) + 1 <= MOST_LEGEND_LINES:
             tracks.append(track)

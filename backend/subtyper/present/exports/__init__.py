@@ -6,17 +6,14 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from subtyper.errors import InputError, listed
+from subtyper.findings import Findings
 from subtyper.present import tables
 from subtyper.present.exports.sheets import matrix_to_csv, to_csv, to_workbook
 from subtyper.present.report import report
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 __all__ = ["archive", "build", "file_names", "save", "to_csv"]
 
@@ -26,11 +23,11 @@ MOST_FEATURES_IN_A_SHEET, CELLS_OF_A_SAMPLE = 2000, 25
 MANIFEST = ".subtyper-files"
 
 
-def _csv(result: "Result", name: str, k: int) -> str:
+def _csv(result: Findings, name: str, k: int) -> str:
     return to_csv(tables.table(result, name, k))
 
 
-def _workbook(result: "Result", k: int) -> bytes:
+def _workbook(result: Findings, k: int) -> bytes:
     sheets, contents = {}, []
     for info in tables.catalogue(result):
         frame = whole = tables.table(result, info.name, k)
@@ -45,7 +42,7 @@ def _workbook(result: "Result", k: int) -> bytes:
     return to_workbook({"contents": pd.DataFrame(contents, columns=["sheet", "title", "k", "description"]), **sheets})
 
 
-def _builders(result: "Result", k: int, most_cells: int) -> dict[str, Callable[[], str | bytes]]:
+def _builders(result: Findings, k: int, most_cells: int) -> dict[str, Callable[[], str | bytes]]:
     builders: dict[str, Callable[[], str | bytes]] = {
         "report.html": lambda: report(result, k),
         **{f"{info.name}.csv": partial(_csv, result, info.name, k) for info in tables.catalogue(result)},
@@ -65,11 +62,11 @@ def _as_bytes(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
-def file_names(result: "Result") -> list[str]:
+def file_names(result: Findings) -> list[str]:
     return list(_builders(result, result.best_k, MOST_CELLS))
 
 
-def build(result: "Result", name: str, k: int | None = None) -> bytes:
+def build(result: Findings, name: str, k: int | None = None) -> bytes:
     """One of `file_names`. By default, what depends on k is at the strongest split."""
     builders = _builders(result, result.checked_k(k), MOST_CELLS)
     if name not in builders:
@@ -77,7 +74,7 @@ def build(result: "Result", name: str, k: int | None = None) -> bytes:
     return _as_bytes(builders[name]())
 
 
-def archive(result: "Result") -> bytes:
+def archive(result: Findings) -> bytes:
     """A zip of the report, the tables, and the spec that repeats the analysis."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
@@ -86,13 +83,11 @@ def archive(result: "Result") -> bytes:
     return file.getvalue()
 
 
-def save(result: "Result", folder: str | Path) -> None:
+def save(result: Findings, folder: Path, store: Callable[[Findings, Path], None]) -> None:
     """The archive's files, beside the arrays that `subtyper.load` opens.
 
     An earlier analysis's files go. A user's own survival.csv or matrix.csv stays, and ours takes another name.
     """
-    from subtyper.analysis.storage import store
-
     folder, builders = Path(folder), _builders(result, result.best_k, MOST_CELLS_UNASKED)
     del builders["result.json"]
     manifest, reading, earlier = folder / MANIFEST, result.provenance["reading"], set[str]()

@@ -2,14 +2,11 @@
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from subtyper.errors import InputError, listed
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, FigureInfo, Plot, View
 from subtyper.present.drawing.encoding import plain
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 __all__ = ["FigureInfo", "View", "catalogue", "figure"]
 
@@ -22,12 +19,12 @@ def _all() -> list[Figure]:
     return [entry for module in _MODULES for entry in import_module(f"{__name__}.{module}").FIGURES]
 
 
-def catalogue(result: "Result") -> list[FigureInfo]:
+def catalogue(result: Findings) -> list[FigureInfo]:
     """The figures that apply to a result, in reading order."""
     return [FigureInfo.model_validate(entry, from_attributes=True) for entry in _all() if entry.applies(result)]
 
 
-def figure(result: "Result", name: str, view: View | None = None) -> Plot:
+def figure(result: Findings, name: str, view: View | None = None) -> Plot:
     """Plotly's `data` and `layout`, as plain JSON values."""
     entry = next((entry for entry in _all() if entry.name == name and entry.applies(result)), None)
     if entry is None:

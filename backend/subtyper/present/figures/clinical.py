@@ -1,23 +1,18 @@
 """The groups against survival and the other annotations."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from subtyper.describe.associations import association, associations, in_words, is_category, p_in_words, variables
-from subtyper.describe.markers import groups
 from subtyper.describe.survival.comparison import endpoints, outcome
 from subtyper.describe.survival.endpoints import Endpoint
 from subtyper.errors import listed
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Floats
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.distributions import boxes, group_axis, share_bars
 from subtyper.present.drawing.tracks import chosen_annotation, level_colours
 from subtyper.present.drawing.window import find
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 CURVE_HEIGHT, AXIS_HEIGHT, RISK_ROW = 320, 75, 18
 MOST_STEPS = 1000
@@ -39,11 +34,11 @@ def _thinned(times: Floats) -> Floats:
     return times if len(times) <= MOST_STEPS else times[np.diff(slots, append=np.inf) > 0]
 
 
-def survival(result: "Result", k: int, view: View) -> Plot:
-    names = np.array(list(endpoints(result)), dtype=object)
-    endpoint = endpoints(result)[names[find(view.survival, "survival endpoint", names) if view.survival else 0]]
-    compared, ticks = outcome(result, k, endpoint.name), _ticks(endpoint)
-    labels = groups(result, k)[endpoint.usable] + 1
+def survival(result: Findings, k: int, view: View) -> Plot:
+    names = np.array(list(endpoints(result.cohort)), dtype=object)
+    endpoint = endpoints(result.cohort)[names[find(view.survival, "survival endpoint", names) if view.survival else 0]]
+    compared, ticks = outcome(result.grouping(k), endpoint.name), _ticks(endpoint)
+    labels = result.grouping(k).labels[endpoint.usable] + 1
     data = []
     for row, (group, curve) in enumerate(compared.curves.items()):
         colour, time = style.group_colour(group), endpoint.time[labels == group]
@@ -105,16 +100,16 @@ def survival(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def annotation(result: "Result", k: int, view: View) -> Plot:
-    clearest = [*associations(result, k)["annotation"], *variables(result)][0]
+def annotation(result: Findings, k: int, view: View) -> Plot:
+    clearest = [*associations(result.grouping(k))["annotation"], *variables(result.cohort)][0]
     name = chosen_annotation(result, view.annotation) if view.annotation else clearest
-    column, found = variables(result)[name], association(result, k, name)
+    column, found = variables(result.cohort)[name], association(result.grouping(k), name)
     note = f"{style.text(name)}: " + (
         f"{in_words(found)} ({found.test})." if found else "only one group has any value."
     )
     if not is_category(column):
         return boxes(result, k, column.to_numpy(), style.text(name, 30), note)
-    labels, codes = groups(result, k), column.cat.codes.to_numpy()
+    labels, codes = result.grouping(k).labels, column.cat.codes.to_numpy()
     sizes = np.bincount(labels[codes >= 0], minlength=labels.max() + 1)
     data = [
         share_bars(np.bincount(labels[codes == code], minlength=len(sizes)), sizes, colour)
@@ -134,7 +129,7 @@ FIGURES = [
         "groups, and adjusts for nothing else.",
         "clinical",
         survival,
-        lambda result: bool(endpoints(result)),
+        lambda result: bool(endpoints(result.cohort)),
     ),
     Figure(
         "annotation",
@@ -142,6 +137,6 @@ FIGURES = [
         "By default the one that follows the groups most clearly. Samples without a value are left out.",
         "clinical",
         annotation,
-        lambda result: bool(variables(result)),
+        lambda result: bool(variables(result.cohort)),
     ),
 ]

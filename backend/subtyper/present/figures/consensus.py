@@ -1,12 +1,11 @@
 """The consensus matrix, and how samples move as k grows."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from subtyper.describe.markers import groups
 from subtyper.describe.statistics.associations import cross_table
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Ints
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
@@ -14,13 +13,10 @@ from subtyper.present.drawing.assembly import MOST_SAMPLE_LABELS, Body, sample_w
 from subtyper.present.drawing.window import Window
 from subtyper.present.tables.frames import has_consensus
 
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
-
 MOST_CELLS_A_SIDE, MOST_TRACKED = 600, 1000
 
 
-def consensus(result: "Result", k: int, view: View) -> Plot:
+def consensus(result: Findings, k: int, view: View) -> Plot:
     order = result.order(k)
     across = sample_window(result, order, view, MOST_CELLS_A_SIDE)
     down = Window.of(len(order), (view.y0, view.y1), MOST_CELLS_A_SIDE, across.match)
@@ -50,12 +46,12 @@ def _inherited(labels: Ints, earlier: Ints) -> Ints:
     return np.array([colours[group] if group in colours else next(unused) for group in range(len(overlap))])[labels]
 
 
-def tracking(result: "Result", k: int, view: View) -> Plot:
-    ks, painted = result.ks, {k: groups(result, k)}
+def tracking(result: Findings, k: int, view: View) -> Plot:
+    ks, painted = result.ks, {k: result.grouping(k).labels}
     for outwards in ks[ks.index(k) :], ks[ks.index(k) :: -1]:
         for nearer, further in pairwise(outwards):
-            painted[further] = _inherited(groups(result, further), painted[nearer])
-    labels = np.array([groups(result, each) for each in ks])
+            painted[further] = _inherited(result.grouping(further).labels, painted[nearer])
+    labels = np.array([result.grouping(each).labels for each in ks])
     order = np.lexsort(labels[::-1])
     window = Window.of(len(order), (None, None), MOST_TRACKED)
     colours = np.array([painted[each] for each in ks])

@@ -1,16 +1,14 @@
 """Scores against k."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from subtyper.describe.associations import p_in_words
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.tables.frames import has_consensus
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 INDICES = {
     "silhouette": "Silhouette ↑",
@@ -25,15 +23,15 @@ INDICES = {
 K_COLOURS = np.array([[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [200, 200, 30]])
 
 
-def _score(result: "Result", column: str, name: str) -> Plot:
+def _score(result: Findings, column: str, name: str) -> Plot:
     return style.line(result.ks, result.table[column], name, hovertemplate="k = %{x}: %{y:.4~g}<extra></extra>")
 
 
-def _against_k(result: "Result", k: int, yaxis: Plot, data: list[Plot], **layout: Any) -> Plot:
+def _against_k(result: Findings, k: int, yaxis: Plot, data: list[Plot], **layout: Any) -> Plot:
     return style.plot(data, xaxis=style.k_axis(result.ks), yaxis=yaxis, shapes=[style.rule(x=k)], **layout)
 
 
-def stability(result: "Result", k: int, view: View) -> Plot:
+def stability(result: Findings, k: int, view: View) -> Plot:
     assert result.p_value is not None
     # One k alone would give the band no width.
     ks = result.ks if len(result.ks) > 1 else [k - 0.1, k + 0.1]
@@ -49,7 +47,7 @@ def stability(result: "Result", k: int, view: View) -> Plot:
     return _against_k(result, k, style.axis("Stability"), data, note=note, legend=style.LEGEND_BELOW)
 
 
-def cdf(result: "Result", k: int, view: View) -> Plot:
+def cdf(result: Findings, k: int, view: View) -> Plot:
     data = []
     for each, place in zip(result.ks, np.linspace(0, len(K_COLOURS) - 1, len(result.ks)), strict=True):
         red, green, blue = (int(np.interp(place, range(len(K_COLOURS)), channel)) for channel in K_COLOURS.T)
@@ -66,21 +64,21 @@ def cdf(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def delta_area(result: "Result", k: int, view: View) -> Plot:
+def delta_area(result: Findings, k: int, view: View) -> Plot:
     yaxis = style.axis("Relative gain in area under the CDF", rangemode="tozero")
     return _against_k(result, k, yaxis, [_score(result, "delta_area", "Delta area")])
 
 
-def pac(result: "Result", k: int, view: View) -> Plot:
+def pac(result: Findings, k: int, view: View) -> Plot:
     yaxis = style.axis("Share of pairs in doubt (PAC)", rangemode="tozero")
     return _against_k(result, k, yaxis, [_score(result, "pac", "PAC")])
 
 
-def _listed(result: "Result") -> dict[str, str]:
+def _listed(result: Findings) -> dict[str, str]:
     return {column: title for column, title in INDICES.items() if column in result.table}
 
 
-def indices(result: "Result", k: int, view: View) -> Plot:
+def indices(result: Findings, k: int, view: View) -> Plot:
     listed = _listed(result)
     layout = style.panels([(style.k_axis(result.ks), style.axis(title)) for title in listed.values()])
     return style.plot(

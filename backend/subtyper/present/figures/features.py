@@ -1,51 +1,41 @@
 """Features across the groups."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from subtyper.describe.markers import (
-    contrasts,
-    groups,
-    is_binary,
-    is_sparse,
-    measured,
-    occurrences,
-    share_of,
-    shown_names,
-    tested,
-)
+from subtyper.describe.markers import contrasts, occurrences, share_of, tested
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.distributions import boxes, group_axis, share_bars
 from subtyper.present.figures.heatmap import find_feature
 
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
-
 MOST_ROWS, ROW_HEIGHT = 20, 16
 
 
-def feature(result: "Result", k: int, view: View) -> Plot:
-    found = contrasts(result, k)
+def feature(result: Findings, k: int, view: View) -> Plot:
+    found = contrasts(result.grouping(k))
     column = find_feature(result, view.feature) if view.feature else found.strongest_first()[0]
-    top, name = found.effect[:, column].argmax(), shown_names(result)[column]
+    top, name = found.effect[:, column].argmax(), result.cohort.names[column]
     effect, fdr = found.effect[top, column], found.fdr[top, column]
     note = f"{style.text(name)}, group {top + 1} against the rest: effect {effect:.2f}, FDR {fdr:.2g}."
     name = style.text(name, 24)
-    if not is_binary(result):
-        values = np.where(measured(result, np.array([column]))[:, 0], result.profiles.to_numpy()[:, column], np.nan)
+    if not result.cohort.is_binary:
+        values = np.where(
+            result.cohort.measured(np.array([column]))[:, 0], result.profiles.to_numpy()[:, column], np.nan
+        )
         return boxes(result, k, values, f"{name} (as prepared)", note)
-    sizes = tested(result, k)[:, column]
-    bars = share_bars(occurrences(result, k)[:, column], sizes, [style.group_colour(g + 1) for g in range(len(sizes))])
+    sizes = tested(result.grouping(k))[:, column]
+    bars = share_bars(
+        occurrences(result.grouping(k))[:, column], sizes, [style.group_colour(g + 1) for g in range(len(sizes))]
+    )
     bars |= {"textposition": "outside", "texttemplate": "%{y:.0%}", "hovertemplate": "%{text}<extra></extra>"}
     yaxis = style.axis(f"Samples with {name}", tickformat=".0%", rangemode="tozero")
     return style.plot([bars], note=note, xaxis=group_axis(sizes), yaxis=yaxis)
 
 
-def occurrence(result: "Result", k: int, view: View) -> Plot:
-    hits, sizes = occurrences(result, k), np.bincount(groups(result, k))
-    shares = share_of(hits, tested(result, k))
+def occurrence(result: Findings, k: int, view: View) -> Plot:
+    hits, sizes = occurrences(result.grouping(k)), np.bincount(result.grouping(k).labels)
+    shares = share_of(hits, tested(result.grouping(k)))
     # Each group's commonest feature, then each group's second, and so on.
     ranking = np.argsort(-shares, axis=1, kind="stable")[:, :MOST_ROWS]
     rows = np.array(list(dict.fromkeys(ranking.T.ravel()))[:MOST_ROWS])
@@ -69,7 +59,7 @@ def occurrence(result: "Result", k: int, view: View) -> Plot:
         "hovertemplate": "%{y}: %{text} samples, %{z:.0%}<extra></extra>",
     }
     xaxis = group_axis(sizes) | {"showline": False, "ticks": ""}
-    yaxis = style.row_axis(shown_names(result)[rows])
+    yaxis = style.row_axis(result.cohort.names[rows])
     return style.plot([trace], height=110 + ROW_HEIGHT * max(len(rows), 8), xaxis=xaxis, yaxis=yaxis)
 
 
@@ -87,6 +77,6 @@ FIGURES = [
         "Each group's most frequent features, with the number of samples in which each is present.",
         "markers",
         occurrence,
-        is_sparse,
+        lambda result: result.cohort.is_sparse,
     ),
 ]

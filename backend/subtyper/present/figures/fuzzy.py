@@ -1,27 +1,23 @@
 """Figures of a fuzzy fit: memberships, centres and the objective."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from subtyper.cluster.fuzzy.fit import COLLAPSED, Fit, crispness
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.window import Window, find
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 MOST_BARS = 400
 MOST_FEATURES = 25
 
 
-def _fit(result: "Result", k: int) -> Fit:
+def _fit(result: Findings, k: int) -> Fit:
     assert result.fuzzy is not None
     return result.fuzzy.fits[k]
 
 
-def memberships(result: "Result", k: int, view: View) -> Plot:
+def memberships(result: Findings, k: int, view: View) -> Plot:
     fit = _fit(result, k)
     order = np.lexsort((-fit.memberships.max(axis=1), fit.labels))
     ids = result.matrix.index.to_numpy()[order]
@@ -52,7 +48,7 @@ def memberships(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def centres(result: "Result", k: int, view: View) -> Plot:
+def centres(result: Findings, k: int, view: View) -> Plot:
     x, positions = result.matrix.to_numpy(), _fit(result, k).centres
     spread = x.std(axis=0)
     scores = (positions - x.mean(axis=0)) / np.where(np.ptp(x, axis=0) > 0, spread, np.inf)
@@ -85,7 +81,7 @@ def centres(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def objective(result: "Result", k: int, view: View) -> Plot:
+def objective(result: Findings, k: int, view: View) -> Plot:
     fit = _fit(result, k)
     count = len(fit.trace)
     note = f"Converged in {count:,} iterations." if fit.converged else f"Did not converge in {count:,} iterations."
@@ -100,7 +96,7 @@ def objective(result: "Result", k: int, view: View) -> Plot:
     return style.plot([trace], note=note, xaxis=xaxis, yaxis=style.axis("Objective, J", exponentformat="power"))
 
 
-def _is_fuzzy(result: "Result") -> bool:
+def _is_fuzzy(result: Findings) -> bool:
     return result.is_fuzzy
 
 

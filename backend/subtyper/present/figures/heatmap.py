@@ -1,28 +1,15 @@
 """The main heatmap: features by samples. Presence/absence data are drawn as an oncoprint."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
-from subtyper.describe.markers import (
-    contrasts,
-    groups,
-    is_binary,
-    is_sparse,
-    measured,
-    occurrences,
-    shown_names,
-    tested,
-)
+from subtyper.describe.markers import contrasts, occurrences, tested
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Array, Ints
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.assembly import Body, Panel, sample_window, tree_panel, with_tracks
 from subtyper.present.drawing.window import Window, find
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 MARKER_ROWS, MOST_ROW_LABELS, ROW_HEIGHT = 48, 60, 12
 MOST_COLUMNS, MOST_CELLS, MOST_ROWS = 1000, 160_000, 600
@@ -31,33 +18,35 @@ Z_LIMIT = 2.5
 _BACKDROP = style.FRAME | {"layer": "below", "fillcolor": style.MISSING, "line": {"width": 0}}
 
 
-def find_feature(result: "Result", wanted: str) -> int:
-    return find(wanted, "feature", result.profiles.columns.to_numpy(), shown_names(result))
+def find_feature(result: Findings, wanted: str) -> int:
+    return find(wanted, "feature", result.profiles.columns.to_numpy(), result.cohort.names)
 
 
-def _rows(result: "Result", k: int, view: View, wanted: int | None) -> Ints:
+def _rows(result: Findings, k: int, view: View, wanted: int | None) -> Ints:
     """The features to draw, from the top down."""
-    found = contrasts(result, k)
+    found = contrasts(result.grouping(k))
     rows = found.strongest_first()
-    common = np.argsort(-occurrences(result, k).sum(axis=0), kind="stable") if is_binary(result) else rows[:0]
+    common = (
+        np.argsort(-occurrences(result.grouping(k)).sum(axis=0), kind="stable") if result.cohort.is_binary else rows[:0]
+    )
     if view.features == "markers" and len(rows) > MARKER_ROWS:
         homes = found.home[rows]
         place, marks = pd.Series(homes).groupby(homes).cumcount().to_numpy(), found.raised[homes, rows]
         # Half of an oncoprint is its commonest features. In a heatmap, even a group without markers gets a few rows.
-        share, least = (MARKER_ROWS // 2, 0) if is_binary(result) else (MARKER_ROWS, 3)
+        share, least = (MARKER_ROWS // 2, 0) if result.cohort.is_binary else (MARKER_ROWS, 3)
         keep = (place < max(1, share // k)) & (marks | (place < least))
         rows = rows[keep | np.isin(rows, common[:share]) | (rows == wanted)]
-    if is_binary(result):
+    if result.cohort.is_binary:
         return common[np.isin(common, rows)]
-    first_column = np.unique(groups(result, k)[result.order(k)], return_index=True)[1]
+    first_column = np.unique(result.grouping(k).labels[result.order(k)], return_index=True)[1]
     return rows[np.argsort(first_column[found.home[rows]], kind="stable")]
 
 
-def _values(result: "Result", features: Ints, samples: Ints) -> Plot:
+def _values(result: Findings, features: Ints, samples: Ints) -> Plot:
     """Each feature on a scale of its own, over all the samples, so that zooming changes no colour."""
     x = result.profiles.to_numpy()[:, features].T
     cells = {"customdata": x[:, samples], "hovertemplate": "%{x}<br>%{y}: %{customdata:.4~g}<extra></extra>"}
-    if is_sparse(result):
+    if result.cohort.is_sparse:
         x = x - x.min(axis=1, keepdims=True)
         z, scale = x / _or_one(x.max(axis=1)), {"colorscale": style.SEQUENTIAL, "zmin": 0, "zmax": 1}
         bar = style.colour_bar("Within feature", tickvals=[0, 1], ticktext=["lowest", "highest"])
@@ -72,7 +61,7 @@ def _or_one(scales: Array) -> Array:
     return np.where(scales > 1e-12 * scales.max(), scales, 1)[:, None]
 
 
-def _presence(result: "Result", features: Ints, samples: Ints) -> Plot:
+def _presence(result: Findings, features: Ints, samples: Ints) -> Plot:
     gaps = {"xgap": int(len(samples) <= 200), "ygap": 2 * (len(features) <= MOST_ROW_LABELS)}
     present = result.detected.to_numpy()[np.ix_(samples, features)].T
     return (
@@ -82,7 +71,7 @@ def _presence(result: "Result", features: Ints, samples: Ints) -> Plot:
     )
 
 
-def _burden(result: "Result", samples: Ints, window: Window) -> Panel:
+def _burden(result: Findings, samples: Ints, window: Window) -> Panel:
     bars = {
         "type": "bar",
         "x": window.centres,
@@ -93,10 +82,10 @@ def _burden(result: "Result", samples: Ints, window: Window) -> Panel:
     return Panel(bars, style.axis("Burden", nticks=3))
 
 
-def _staircase(result: "Result", k: int, rows: Ints) -> Ints:
+def _staircase(result: Findings, k: int, rows: Ints) -> Ints:
     """Within each group, carriers of the first feature first, then of the second, and so on."""
     absent = ~result.detected.to_numpy()[:, rows[:MOST_ROW_LABELS]]
-    return np.lexsort((*absent.T[::-1], groups(result, k)))
+    return np.lexsort((*absent.T[::-1], result.grouping(k).labels))
 
 
 def _dividers(letter: str, labels: Ints, window: Window) -> list[Plot]:
@@ -106,30 +95,32 @@ def _dividers(letter: str, labels: Ints, window: Window) -> list[Plot]:
     return [rule | {"layer": "above", "line": {"color": style.INK, "width": 0.7}} for rule in rules]
 
 
-def heatmap(result: "Result", k: int, view: View) -> Plot:
+def heatmap(result: Findings, k: int, view: View) -> Plot:
     wanted = find_feature(result, view.feature) if view.feature else None
     rows = _rows(result, k, view, wanted)
-    order = _staircase(result, k, rows) if is_binary(result) else result.order(k)
+    order = _staircase(result, k, rows) if result.cohort.is_binary else result.order(k)
     across = sample_window(result, order, view, MOST_COLUMNS)
     samples = across.pick(order)
     match = None if wanted is None else int(np.flatnonzero(rows == wanted)[0])
     down = Window.of(len(rows), (view.y0, view.y1), min(MOST_ROWS, MOST_CELLS // len(samples)), match)
-    features, names = down.pick(rows), shown_names(result)[rows]
-    shapes = _dividers("x", groups(result, k)[order], across) + down.outline("y")
+    features, names = down.pick(rows), result.cohort.names[rows]
+    shapes = _dividers("x", result.grouping(k).labels[order], across) + down.outline("y")
     height = ROW_HEIGHT * min(max(len(rows), 12), MARKER_ROWS)
     top: Panel | None
-    if is_binary(result):
-        shares = occurrences(result, k).sum(axis=0)[rows] / tested(result, k).sum(axis=0)[rows].clip(1)
+    if result.cohort.is_binary:
+        shares = occurrences(result.grouping(k)).sum(axis=0)[rows] / tested(result.grouping(k)).sum(axis=0)[rows].clip(
+            1
+        )
         names = np.array([f"{name} ({share:.0%})" for name, share in zip(names, shares, strict=True)], dtype=object)
         trace, top = _presence(result, features, samples), _burden(result, samples, across)
     else:
         trace, top = _values(result, features, samples), tree_panel(result, k, across)
-        shapes += _dividers("y", contrasts(result, k).home[rows], down)
-    note, gaps = down.note("feature"), ~measured(result, features)[samples].T
+        shapes += _dividers("y", contrasts(result.grouping(k)).home[rows], down)
+    note, gaps = down.note("feature"), ~result.cohort.measured(features)[samples].T
     if gaps.any():
         trace |= {"z": np.where(gaps, np.nan, trace["z"]), "hoverongaps": False}
-        note += f"A {'white' if is_binary(result) else 'grey'} cell was not measured."
-        shapes += [] if is_binary(result) else [_BACKDROP]
+        note += f"A {'white' if result.cohort.is_binary else 'grey'} cell was not measured."
+        shapes += [] if result.cohort.is_binary else [_BACKDROP]
     axis = down.axis(names, MOST_ROW_LABELS, "Features", downwards=True)
     body = Body(trace | down.cells("y"), axis, height, shapes, note, top)
     return with_tracks(result, k, view, order, across, body)
@@ -143,7 +134,7 @@ FIGURES = [
         "own scales. The tracks show the groups and the annotations that follow them best.",
         "groups",
         heatmap,
-        lambda result: not is_binary(result),
+        lambda result: not result.cohort.is_binary,
         zoomable=True,
     ),
     Figure(
@@ -153,7 +144,7 @@ FIGURES = [
         "the markers, with the share of samples that have each. The bars count all of a sample's features.",
         "groups",
         heatmap,
-        is_binary,
+        lambda result: result.cohort.is_binary,
         zoomable=True,
     ),
 ]

@@ -1,21 +1,17 @@
 """How far each replicate lies from its specimen."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 MOST_SPECIMENS = 60
 MOST_LABELS = 10
 
 
-def replicates(result: "Result", k: int, view: View) -> Plot:
+def replicates(result: Findings, k: int, view: View) -> Plot:
     assert result.replicates is not None
     table = result.replicates.distances
     worst = table.groupby("specimen")["distance"].max()

@@ -1,39 +1,33 @@
 """Figures with a mark for each sample: the map, the silhouettes and the confidences."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from subtyper.describe.markers import groups
+from subtyper.findings import Findings
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.predict.geometry import ordination, representatives, silhouette_widths
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.window import find
 
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
-
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
 
 
-def subset_note(result: "Result") -> str:
-    shown, n = len(representatives(result)), len(result.matrix)
+def subset_note(result: Findings) -> str:
+    shown, n = len(result.representatives), len(result.matrix)
     return f"An even spread of {shown:,} of the {n:,} samples is drawn. " if shown < n else ""
 
 
-def _by_group(result: "Result", k: int) -> list[tuple[int, str, Ints]]:
+def _by_group(result: Findings, k: int) -> list[tuple[int, str, Ints]]:
     """Each group's number, its name in a legend, and its places among the representatives."""
-    labels = groups(result, k)
-    shown = labels[representatives(result)]
+    labels = result.grouping(k).labels
+    shown = labels[result.representatives]
     return [
         (g + 1, f"Group {g + 1} (n = {size:,})", np.flatnonzero(shown == g))
         for g, size in enumerate(np.bincount(labels))
     ]
 
 
-def sample_map(result: "Result", k: int, view: View) -> Plot:
-    found, ids = ordination(result), result.matrix.index.to_numpy()[representatives(result)]
+def sample_map(result: Findings, k: int, view: View) -> Plot:
+    found, ids = result.ordination, result.matrix.index.to_numpy()[result.representatives]
     x, y = found.coordinates.T
     spots = np.rint(1000 * found.coordinates / np.ptp(found.coordinates, axis=0).clip(1e-300))
     _, spot, crowds = np.unique(spots, axis=0, return_inverse=True, return_counts=True)
@@ -60,7 +54,7 @@ def sample_map(result: "Result", k: int, view: View) -> Plot:
     wanted = find(view.sample, "sample", result.matrix.index.to_numpy()) if view.sample else -1
     marks = [
         {"x": x[at], "y": y[at], "text": style.text(ids[at]), "arrowhead": 2, "bgcolor": "#ffffff"}
-        for at in np.flatnonzero(representatives(result) == wanted)
+        for at in np.flatnonzero(result.representatives == wanted)
     ]
     euclidean = result.recipe.distance == "euclidean"
     titles = [f"{'PC' if euclidean else 'PCo'}{axis} ({share:.1%})" for axis, share in enumerate(found.explained, 1)]
@@ -79,9 +73,9 @@ def sample_map(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def _sorted_bars(result: "Result", k: int, values: Floats, yaxis: Plot, shapes: list[Plot], note: str) -> Plot:
+def _sorted_bars(result: Findings, k: int, values: Floats, yaxis: Plot, shapes: list[Plot], note: str) -> Plot:
     """A bar for each representative, falling within each group."""
-    ids, data, start = result.matrix.index.to_numpy()[representatives(result)], [], 0.0
+    ids, data, start = result.matrix.index.to_numpy()[result.representatives], [], 0.0
     for group, name, places in _by_group(result, k):
         places = places[np.argsort(-values[places], kind="stable")]
         colour = style.group_colour(group)
@@ -110,8 +104,8 @@ def _sorted_bars(result: "Result", k: int, values: Floats, yaxis: Plot, shapes: 
     )
 
 
-def silhouette(result: "Result", k: int, view: View) -> Plot:
-    widths = silhouette_widths(result)[k]
+def silhouette(result: Findings, k: int, view: View) -> Plot:
+    widths = result.silhouette_widths[k]
     note = f"The dotted line is the mean, {widths.mean():.2f}. Samples below zero: {(widths < 0).sum():,}."
     mean = style.rule(y=widths.mean()) | {"layer": "above"}
     return _sorted_bars(
@@ -119,12 +113,12 @@ def silhouette(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def confidence(result: "Result", k: int, view: View) -> Plot:
+def confidence(result: Findings, k: int, view: View) -> Plot:
     values = result.confidence(k).to_numpy()
     note = f"Samples below 0.8: {(values < 0.8).sum():,} of {len(values):,}."
     line = style.rule(y=0.8) | {"layer": "above"}
     return _sorted_bars(
-        result, k, values[representatives(result)], style.axis("Confidence", range=[0, 1.02]), [line], note
+        result, k, values[result.representatives], style.axis("Confidence", range=[0, 1.02]), [line], note
     )
 
 

@@ -1,20 +1,16 @@
 """The weights of the features, and what they changed."""
 
-from typing import TYPE_CHECKING
-
 from subtyper.describe.associations import p_in_words
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.figures.evidence import INDICES
 from subtyper.present.tables.frames import is_weighted, weights_table
 
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
-
 MOST_ROWS, ROW_HEIGHT = 20, 15
 
 
-def weights(result: "Result", k: int, view: View) -> Plot:
+def weights(result: Findings, k: int, view: View) -> Plot:
     table = weights_table(result)
     top = table.head(MOST_ROWS)
     shares = top["weight"] / table["weight"].sum()
@@ -38,7 +34,7 @@ def weights(result: "Result", k: int, view: View) -> Plot:
     )
 
 
-def weighting(result: "Result", k: int, view: View) -> Plot:
+def weighting(result: Findings, k: int, view: View) -> Plot:
     comparison = result.weighting_comparison
     assert comparison is not None
     data, notes = [], []

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from subtyper.describe.associations import annotation_names, findings
-from subtyper.describe.markers import LEAST_EFFECT, SIGNIFICANT, groups, is_binary, is_sparse, unmeasured
+from subtyper.describe.associations import annotation_names
+from subtyper.describe.markers import LEAST_EFFECT, SIGNIFICANT
 from subtyper.describe.survival.comparison import endpoint_names
 from subtyper.errors import listed
 from subtyper.evidence.verdict import ALGORITHM_NAMES
@@ -20,7 +20,8 @@ from subtyper.present.report.references import Citations
 if TYPE_CHECKING:
     import pandas as pd
 
-    from subtyper.analysis.result import Result
+
+from subtyper.findings import Findings
 
 TITLES: dict[Section, str] = {
     "groups": "The groups",
@@ -50,7 +51,7 @@ class ShownTable:
     note: str
 
 
-def _figures(result: "Result", k: int) -> list[ShownFigure]:
+def _figures(result: Findings, k: int) -> list[ShownFigure]:
     return [
         ShownFigure(
             info,
@@ -58,18 +59,18 @@ def _figures(result: "Result", k: int) -> list[ShownFigure]:
             info.zoomable or info.name in _WIDE,
         )
         for info in figures.catalogue(result)
-        for endpoint in (endpoint_names(result) if info.name == "survival" else [None])
+        for endpoint in (endpoint_names(result.cohort) if info.name == "survival" else [None])
     ]
 
 
-def _excerpt(result: "Result", k: int, info: tables.TableInfo) -> ShownTable:
+def _excerpt(result: Findings, k: int, info: tables.TableInfo) -> ShownTable:
     rows = whole = tables.table(result, info.name, k)
     note = ""
     if info.name in ("markers", "pairs"):
         rows = whole[whole["fdr"] < SIGNIFICANT]
     if info.name == "markers":
         rows = rows[rows["effect"] >= LEAST_EFFECT].groupby("cluster").head(MARKERS_A_GROUP)
-        rows = rows if is_sparse(result) else rows.drop(columns=["prevalence_in", "prevalence_out"])
+        rows = rows if result.cohort.is_sparse else rows.drop(columns=["prevalence_in", "prevalence_out"])
         rows = rows.drop(columns="name") if rows["name"].equals(rows["feature"]) else rows
     elif info.name == "pairs":
         rows = rows.groupby("tendency").head(MARKERS_A_GROUP)
@@ -82,7 +83,7 @@ def _excerpt(result: "Result", k: int, info: tables.TableInfo) -> ShownTable:
     return ShownTable(info, rows, note)
 
 
-def report(result: "Result", k: int | None = None) -> str:
+def report(result: Findings, k: int | None = None) -> str:
     k = result.checked_k(k)
     shown = _figures(result, k)
     # Tables with a row for each sample or feature are for a spreadsheet, and a figure stands for them here.
@@ -102,15 +103,15 @@ def report(result: "Result", k: int | None = None) -> str:
         "report.html",
         result=result,
         k=k,
-        notices=dict.fromkeys([*findings(result, k), *result.warnings]),
+        notices=dict.fromkeys([*result.nuisances(k), *result.warnings]),
         sections=[each for each in sections if each["figures"] or each["tables"] or each["if_empty"]],
         cite=Citations(),
-        sizes=listed((f"{size:,}" for size in np.bincount(groups(result, k))), most=k),
-        binary=is_binary(result),
-        has_gaps=unmeasured(result) is not None,
+        sizes=listed((f"{size:,}" for size in np.bincount(result.grouping(k).labels)), most=k),
+        binary=result.cohort.is_binary,
+        has_gaps=result.cohort.unmeasured is not None,
         algorithms=ALGORITHM_NAMES,
         reductions=REDUCTION_NAMES,
-        annotated=bool(annotation_names(result)),
-        endpoints=endpoint_names(result),
+        annotated=bool(annotation_names(result.cohort)),
+        endpoints=endpoint_names(result.cohort),
         plotly=files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8"),
     )

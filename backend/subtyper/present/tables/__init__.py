@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from pydantic import BaseModel
@@ -10,11 +9,9 @@ from pydantic import BaseModel
 from subtyper.describe import associations, markers
 from subtyper.describe.survival import comparison as survival
 from subtyper.errors import InputError, listed
+from subtyper.findings import Findings
 from subtyper.present.catalogue import Section, always
 from subtyper.present.tables import frames
-
-if TYPE_CHECKING:
-    from subtyper.analysis.result import Result
 
 
 class TableInfo(BaseModel):
@@ -31,8 +28,8 @@ class Table:
     title: str
     caption: str
     section: Section
-    make: Callable[["Result", int], pd.DataFrame]
-    applies: Callable[["Result"], bool] = always
+    make: Callable[[Findings, int], pd.DataFrame]
+    applies: Callable[[Findings], bool] = always
     by_k: bool = True
 
 
@@ -89,15 +86,15 @@ TABLES = [
         "Each group against the rest, ranked by effect: 1 if always higher in the group, −1 if always lower. The data "
         "that made the groups also test them, so the p-values only describe.",
         "markers",
-        markers.markers,
+        lambda result, k: markers.markers(result.grouping(k)),
     ),
     Table(
         "occurrence",
         "Occurrence counts",
         "In how many of a group's samples each feature is present, out of those in which it was measured.",
         "markers",
-        markers.occurrence,
-        markers.is_sparse,
+        lambda result, k: markers.occurrence(result.grouping(k)),
+        lambda result: result.cohort.is_sparse,
     ),
     Table(
         "pairs",
@@ -106,8 +103,8 @@ TABLES = [
         "both were measured. Where some samples have far more features than others, most pairs co-occur for that "
         "reason alone.",
         "markers",
-        lambda result, k: markers.pairs(result),
-        lambda result: markers.is_binary(result) and result.profiles.shape[1] > 1,
+        lambda result, k: markers.pairs(result.cohort),
+        lambda result: result.cohort.is_binary and result.profiles.shape[1] > 1,
         by_k=False,
     ),
     Table(
@@ -115,8 +112,8 @@ TABLES = [
         "Annotations against the groups",
         "The effect runs from 0, no relation, to 1. The false discovery rate is over all the annotations.",
         "clinical",
-        associations.associations,
-        lambda result: bool(associations.variables(result)),
+        lambda result, k: associations.associations(result.grouping(k)),
+        lambda result: bool(associations.variables(result.cohort)),
     ),
     Table(
         "agreement",
@@ -124,8 +121,8 @@ TABLES = [
         "An adjusted Rand index of 1 is a perfect match, and 0 is chance. Errors are under the best one-to-one "
         "matching.",
         "clinical",
-        associations.agreements,
-        lambda result: any(map(associations.is_category, associations.variables(result).values())),
+        lambda result, k: associations.agreements(result.grouping(k)),
+        lambda result: any(map(associations.is_category, associations.variables(result.cohort).values())),
     ),
     Table(
         "survival",
@@ -133,8 +130,8 @@ TABLES = [
         "The log-rank test is of all the groups together. A median is undefined where the curve never falls to a half, "
         "and the test where fewer than two groups were at risk at any event.",
         "clinical",
-        survival.survival,
-        lambda result: bool(survival.endpoints(result)),
+        lambda result, k: survival.survival(result.grouping(k)),
+        lambda result: bool(survival.endpoints(result.cohort)),
     ),
     Table(
         "weights",
@@ -174,12 +171,12 @@ TABLES = [
 ]
 
 
-def catalogue(result: "Result") -> list[TableInfo]:
+def catalogue(result: Findings) -> list[TableInfo]:
     """The tables that apply to a result, in reading order."""
     return [TableInfo.model_validate(entry, from_attributes=True) for entry in TABLES if entry.applies(result)]
 
 
-def table(result: "Result", name: str, k: int | None = None) -> pd.DataFrame:
+def table(result: Findings, name: str, k: int | None = None) -> pd.DataFrame:
     """A table with plain columns and no index. By default k is that of the strongest split."""
     for entry in TABLES:
         if entry.name == name and entry.applies(result):

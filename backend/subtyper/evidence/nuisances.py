@@ -1,0 +1,70 @@
+"""What could have made the groups by accident: batch and depth."""
+
+import pandas as pd
+
+from subtyper.describe.associations import (
+    association,
+    compare_groups,
+    in_words,
+    is_batch,
+    is_category,
+    rounded,
+    variables,
+)
+from subtyper.describe.grouping import Grouping
+from subtyper.describe.survival.endpoints import words_of
+from subtyper.errors import Notice
+from subtyper.options.kinds import Kind
+from subtyper.options.spec import Spec, named
+
+_DEPTH_WORDS = {"reads", "libsize", "ncount"}
+# What a sample's total stands for, and the ratio between the groups' medians that is worth a warning.
+_TOTALS = {
+    "counts": ("sequencing depth", 1.5),
+    "intensities": ("total signal", 1.5),
+    "binary": ("burden (features per sample)", 3.0),
+}
+
+
+def nuisance_notices(grouping: Grouping, recipe: Spec, kind: Kind, depth: pd.Series) -> list[Notice]:
+    """Where the groups follow a batch, or the depth of the samples."""
+    notices = [
+        _batch_effect(grouping, name, recipe)
+        for name in variables(grouping.cohort)
+        if name == recipe.batch or is_batch(name)
+    ]
+    return [notice for notice in (*notices, _depth_effect(grouping, kind, depth)) if notice]
+
+
+def _batch_effect(grouping: Grouping, name: str, recipe: Spec) -> Notice | None:
+    found = association(grouping, name)
+    if found is None or found.p_value >= 0.01 or found.effect < 0.2:
+        return None
+    if name == recipe.batch:
+        advice = "Centring within it did not remove this."
+    elif grouping.cohort.is_binary:
+        advice = "If it is technical, keep only the features that every batch measured, or analyse one batch."
+    else:
+        advice = f"If it is technical, run again with {named('batch')} set to '{name}'."
+    verb = "follow" if found.effect >= 0.5 else "partly follow"
+    return Notice("batch_effect", f"The groups {verb} '{name}', which looks like a batch ({in_words(found)}). {advice}")
+
+
+def _depth_effect(grouping: Grouping, kind: Kind, totals: pd.Series) -> Notice | None:
+    depths = [
+        (f"'{name}'", _TOTALS["counts"][1], column)
+        for name, column in variables(grouping.cohort).items()
+        if _DEPTH_WORDS.intersection(words_of(name)) and not is_category(column)
+    ]
+    if kind in _TOTALS:
+        depths.insert(0, (*_TOTALS[kind], totals))
+    for name, ratio, depth in depths:
+        medians = depth.groupby(grouping.labels).median()
+        found = compare_groups(grouping.labels, depth) if medians.max() > ratio * medians.min() >= 0 else None
+        if found and found.p_value < 0.01 and found.effect >= 0.3:
+            return Notice(
+                "depth_effect",
+                f"The groups follow {name}, whose median runs from {rounded(medians.min())} to "
+                f"{rounded(medians.max())} ({in_words(found)}). They may differ more in amount than in kind.",
+            )
+    return None

@@ -14,7 +14,7 @@ from hypothesis.extra.numpy import arrays
 
 import subtyper
 from subtyper import InputError
-from subtyper.formats import body
+from subtyper.formats.text import body
 from subtyper.prepare.preview import preview
 from tests.formats.helpers import contents
 

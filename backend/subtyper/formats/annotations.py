@@ -12,8 +12,8 @@ import pyarrow as pa
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
 from subtyper.formats.ids import told_apart
-from subtyper.formats.numbers import ABSENT, Decimal, decimal_mark, parse
 from subtyper.formats.parts import Context, SideTable
+from subtyper.formats.text.numbers import ABSENT, Decimal, decimal_mark, parse
 
 _TCGA = re.compile(r"tcga\.\w\w\.\w{4}\.\d\d")
 

@@ -12,9 +12,9 @@ from subtyper.formats import limits, lineage, vocabulary
 from subtyper.formats.annotations import Described, join
 from subtyper.formats.dataset import Dataset
 from subtyper.formats.ids import told_apart
-from subtyper.formats.numbers import ABSENT
 from subtyper.formats.options import Rank, Reading
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.numbers import ABSENT
 
 # Some programs write the largest float for infinity. No measurement comes near this, and its square overflows.
 _LARGEST = 1e100

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from subtyper.errors import InputError, listed
-from subtyper.formats.delimited import Delimited
+from subtyper.formats.containers.sources import Source
 from subtyper.formats.layouts import maf, study
-from subtyper.formats.numbers import is_numeral
-from subtyper.formats.sources import Source
+from subtyper.formats.text.delimited import Delimited
+from subtyper.formats.text.numbers import is_numeral
 
 _NOT_TABLES = re.compile(r"(^|/)(meta_|cases_|readme|license)|\.(md|pdf|png|jpe?g|svg|html?|json|r|py|docx?|seg)$")
 _DESCRIBES = re.compile(r"clinical|pheno|meta_?data|annot|mapping|coldata|design|sample.?(info|sheet)")

@@ -14,14 +14,16 @@ import pandas as pd
 from subtyper.errors import InputError, listed
 from subtyper.formats import bundle
 from subtyper.formats.assembly import assemble
+from subtyper.formats.containers import binary
+from subtyper.formats.containers.sources import Source, Unpacker
 from subtyper.formats.dataset import Dataset
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
-from subtyper.formats.layouts import binary, maf, read_text, study
+from subtyper.formats.inference.grid import read_grid
+from subtyper.formats.layouts import maf, study
+from subtyper.formats.layouts.catalogue import read_text
 from subtyper.formats.options import Reading, ReadOptions
 from subtyper.formats.parts import Context, Parts, SideTable
-from subtyper.formats.sources import Source, Unpacker
-from subtyper.formats.table import Table, as_texts
+from subtyper.formats.text.cells import Cells, as_texts
+from subtyper.formats.text.delimited import Delimited
 
 Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Annotations: TypeAlias = Input | pd.Series | Sequence[Input] | None
@@ -41,7 +43,7 @@ def read(data: Input, annotations: Annotations = None, **options: Any) -> Datase
             context.side_tables += _side_tables(table, context.options, unpacker)
         names = [_path(table).name for table in tables if not isinstance(table, pd.DataFrame | pd.Series)]
         if isinstance(data, pd.DataFrame):
-            parts = read_grid(Table.from_frame(data, context.options), context, "data frame")
+            parts = read_grid(Cells.from_frame(data, context.options), context, "data frame")
             return assemble(parts, context, Reading(annotation_files=names))
         path = _path(data)
         sources = unpacker.sources(path)
@@ -83,7 +85,7 @@ def _read_sources(sources: list[Source], context: Context, unpacker: Unpacker) -
             context.options = options.model_copy(update={"sheet": None})
         return binary.read_h5ad(source, context)
     if source.kind == "parquet":
-        return read_grid(Table.from_frame(binary.read_parquet(source), options), context, "Parquet"), sheets
+        return read_grid(Cells.from_frame(binary.read_parquet(source), options), context, "Parquet"), sheets
     text = opened(source)
     parts = maf.read(text, context, known) if (known := study.sequenced(sources)) else None
     parts = parts or read_text(text, context)

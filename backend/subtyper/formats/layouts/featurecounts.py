@@ -3,10 +3,10 @@
 import re
 
 from subtyper.formats import vocabulary
-from subtyper.formats.body import read_table
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
+from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.delimited import Delimited
 
 _COLUMNS = ["geneid", "chr", "start", "end", "strand", "length"]
 _ENDING = re.compile(r"([._]?Aligned.*|([._-]sort(ed)?)?\.(bam|sam|cram))$")

@@ -2,8 +2,8 @@
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
-from subtyper.formats.delimited import Delimited
 from subtyper.formats.parts import Context
+from subtyper.formats.text.delimited import Delimited
 
 _STARTS = {
     "%%MatrixMarket": "a Matrix Market file, which has no ids. Save it as AnnData (.h5ad)",

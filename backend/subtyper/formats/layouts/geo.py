@@ -1,11 +1,11 @@
 """A GEO series matrix: `!Sample_` rows that describe the samples, then probes x samples."""
 
 from subtyper.errors import InputError
-from subtyper.formats.body import read_table
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
-from subtyper.formats.header import Header, Row
+from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.delimited import Delimited
+from subtyper.formats.text.header import Header, Row
 
 
 def read(text: Delimited, context: Context) -> Parts | None:

@@ -6,9 +6,9 @@ import pyarrow as pa
 
 from subtyper.errors import InputError
 from subtyper.formats import limits, vocabulary
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.numbers import decimal_mark, parse
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.delimited import Delimited
+from subtyper.formats.text.numbers import decimal_mark, parse
 
 _VALUES = {"value", "count", "counts", "abundance", "intensity", "expression", "concentration", "area", "tpm", "npx"}
 

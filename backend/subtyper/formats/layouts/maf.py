@@ -7,8 +7,8 @@ import pandas as pd
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import limits, vocabulary
-from subtyper.formats.delimited import Delimited
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.delimited import Delimited
 
 _COLUMNS = ("tumorsamplebarcode", "hugosymbol", "variantclassification")
 _NON_SILENT = (

@@ -6,10 +6,10 @@ import numpy as np
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
-from subtyper.formats.body import read_table
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
+from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.delimited import Delimited
 
 _QUANTITIES = (r"LFQ.intensity.", r"Reporter.intensity.corrected.", r"Intensity.")
 _KEPT = {"majorityproteinids", "proteinnames", "genenames"}

@@ -2,10 +2,10 @@
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
-from subtyper.formats.body import read_table
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
+from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.delimited import Delimited
 
 _CORNERS = {"otuid": "QIIME table", "featureid": "QIIME table", "cladename": "MetaPhlAn table"}
 

@@ -1,10 +1,10 @@
 """Any other table: ids, data and annotations, either way round."""
 
 from subtyper.formats import vocabulary
-from subtyper.formats.body import read_table
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
+from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.delimited import Delimited
 
 
 def read(text: Delimited, context: Context) -> Parts:

@@ -9,12 +9,12 @@ import pandas as pd
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import limits
-from subtyper.formats.body import read_table
-from subtyper.formats.delimited import Delimited
-from subtyper.formats.grid import read_grid
+from subtyper.formats.containers.sources import Source
+from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.layouts import maf
 from subtyper.formats.parts import Context, Parts
-from subtyper.formats.sources import Source
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.delimited import Delimited
 
 ALTERATIONS = "mutations and copy number"
 MUTATIONS, COPY_NUMBER = r"data_mutations(_extended)?\.\w+", r"data_cna\.\w+"

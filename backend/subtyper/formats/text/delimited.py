@@ -15,10 +15,10 @@ import pandas as pd
 
 from subtyper.errors import InputError
 from subtyper.formats import limits
-from subtyper.formats.header import Header, Row, find_header
-from subtyper.formats.numbers import is_numeral
+from subtyper.formats.containers.sources import Source, Unpacker
 from subtyper.formats.options import ReadOptions
-from subtyper.formats.sources import Source, Unpacker
+from subtyper.formats.text.header import Header, Row, find_header
+from subtyper.formats.text.numbers import is_numeral
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

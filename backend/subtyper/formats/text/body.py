@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from subtyper.formats import limits, vocabulary
-from subtyper.formats.delimited import SEPARATORS, Delimited
-from subtyper.formats.numbers import decimal_mark, is_missing, is_numeral
 from subtyper.formats.parts import Context
-from subtyper.formats.table import Table, threads
+from subtyper.formats.text.cells import Cells, threads
+from subtyper.formats.text.delimited import SEPARATORS, Delimited
+from subtyper.formats.text.numbers import decimal_mark, is_missing, is_numeral
 
 FIRST_PIECE_BYTES = 2**18
 PIECE_BYTES = 2**22
@@ -34,7 +34,7 @@ class _Piece(NamedTuple):
     n_lines: int
 
 
-def read_table(text: Delimited, context: Context) -> Table:
+def read_table(text: Delimited, context: Context) -> Cells:
     header, width = text.header, len(text.header.names)
     pieces = list(_pieces(text))
     n_lines = sum(piece.n_lines for piece in pieces)
@@ -46,7 +46,7 @@ def read_table(text: Delimited, context: Context) -> Table:
     if header.is_absent and text.options.header_row is None:
         context.note("no_header", "The first row holds values, so the columns were numbered. header_row corrects this.")
     shape = (n_lines, width)
-    table = Table(header.names, np.empty(shape), np.zeros(shape, dtype=bool), np.zeros(n_lines, dtype=int), decimal)
+    table = Cells(header.names, np.empty(shape), np.zeros(shape, dtype=bool), np.zeros(n_lines, dtype=int), decimal)
     reader = _PieceReader(text, table, _text_columns(text, head[-5:]), _nulls(head))
     pool = threads(2 if PIECE_BYTES_PER_COLUMN * width > PIECE_BYTES else 8)
     try:
@@ -113,7 +113,7 @@ def _nulls(rows: list[list[str]]) -> list[str]:
 
 
 class _PieceReader:
-    def __init__(self, text: Delimited, table: Table, textual: list[int], nulls: list[str]) -> None:
+    def __init__(self, text: Delimited, table: Cells, textual: list[int], nulls: list[str]) -> None:
         self.text, self.table, self.textual, self.nulls = text, table, textual, nulls
         self.width = len(table.names)
         self.numeric = np.setdiff1d(np.arange(self.width), textual)

@@ -7,11 +7,11 @@ import numpy as np
 
 from subtyper.errors import listed
 from subtyper.formats import vocabulary
-from subtyper.formats.looks import form
+from subtyper.formats.inference.looks import form
+from subtyper.formats.inference.roles import SEEN, Lines, Mask
+from subtyper.formats.inference.row_ids import is_running
 from subtyper.formats.parts import Context
-from subtyper.formats.roles import SEEN, Lines, Mask
-from subtyper.formats.row_ids import is_running
-from subtyper.formats.table import Places
+from subtyper.formats.text.cells import Places
 
 _MARGIN = 40
 _CODE = ("_id", " id", ".id")

@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from subtyper.formats import limits
-from subtyper.formats.numbers import Decimal, decimal_mark, parse
 from subtyper.formats.options import ReadOptions
+from subtyper.formats.text.numbers import Decimal, decimal_mark, parse
 
 Places: TypeAlias = NDArray[np.intp]
 _BLOCK_ROWS = 128
@@ -30,7 +30,7 @@ def span(places: Places) -> slice | Places:
 
 
 @dataclass
-class Table:
+class Cells:
     names: list[str]
     numbers: NDArray[np.float64]
     """Rows x columns, with NaN for a missing value or a word."""
@@ -92,7 +92,7 @@ class Table:
         texts[~found] = as_texts(self.numbers[rows[~found], columns[~found]])
         return list(texts)
 
-    def give_up(self, rows: Places, columns: Places, transposed: bool) -> NDArray[np.float64]:
+    def move_out(self, rows: Places, columns: Places, transposed: bool) -> NDArray[np.float64]:
         """These numbers as a C-ordered array. It may reuse the table's memory, so the table is spent."""
         shape = (len(rows), len(columns))
         if not transposed and shape == self.numbers.shape:

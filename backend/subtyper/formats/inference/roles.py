@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subtyper.formats import vocabulary
-from subtyper.formats.table import Places, Table, span
+from subtyper.formats.text.cells import Cells, Places, span
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -25,7 +25,7 @@ _DRESSED = re.compile(r"[-+−(>≥~$€£ ]*\d[\d,' ]*(\.\d+)?(,\d+)?([eE][-+]?
 class Lines:
     """The rows of a table, or its columns."""
 
-    table: Table
+    table: Cells
     are_rows: bool
     places: Places
     names: list[str]

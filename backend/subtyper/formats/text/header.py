@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
-from subtyper.formats.looks import form
-from subtyper.formats.numbers import is_missing, is_numeral
+from subtyper.formats.inference.looks import form
+from subtyper.formats.text.numbers import is_missing, is_numeral
 
 
 class Row(NamedTuple):

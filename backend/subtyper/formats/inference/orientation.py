@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from subtyper.errors import InputError, listed
-from subtyper.formats import looks, vocabulary
+from subtyper.formats import vocabulary
+from subtyper.formats.inference import looks
 from subtyper.formats.options import Axis
 from subtyper.formats.parts import Context
 
@@ -51,15 +52,15 @@ def _axis(vote: float) -> Axis | None:
 def _cues(outline: Outline, context: Context) -> Iterator[tuple[Axis | None, str]]:
     """Each vote is above 0 for samples in rows, and below 0 for samples in columns."""
     yield _axis(_shared_ids(outline, context)), "ids shared with the annotations"
-    look = looks.leaning(outline.rows) - looks.leaning(outline.columns)
+    look = looks.sample_vote(outline.rows) - looks.sample_vote(outline.columns)
     shape = _shape(outline)
 
-    def unless_belied(vote: int) -> Axis | None:
+    def unless_contradicted(vote: int) -> Axis | None:
         # UCSC Xena, for one, writes "sample" above its column of genes.
         return None if vote * look == -2 or (vote * look < 0 and vote * shape < 0) else _axis(vote)
 
     if outline.is_frame:
-        yield unless_belied(1), "a data frame has its samples in rows"
+        yield unless_contradicted(1), "a data frame has its samples in rows"
     label_rows, label_columns = (
         [name for name in names if not vocabulary.describes_features(name) and "unit" not in name.lower()]
         for names in (filter(None, outline.label_rows), outline.label_columns)
@@ -68,7 +69,7 @@ def _cues(outline: Outline, context: Context) -> Iterator[tuple[Axis | None, str
     if label_rows and not label_columns and vocabulary.names_samples(outline.corner) and look <= 0:
         yield "columns", f"the label row '{label_rows[0]}'"
     corner = vocabulary.names_subjects(outline.corner) - vocabulary.names_features(outline.corner)
-    yield unless_belied(corner), f"the corner cell '{outline.corner}'"
+    yield unless_contradicted(corner), f"the corner cell '{outline.corner}'"
 
     votes = {f"the row '{name}'": -_describes(name) for name in outline.label_rows}
     votes |= {f"the column '{name}'": _describes(name) for name in outline.label_columns + outline.word_columns}
@@ -124,7 +125,7 @@ def _shared_ids(outline: Outline, context: Context) -> int:
             if not is_key or (vocabulary.is_counter(title) and all(map(str.isdecimal, ids))):
                 continue
             in_rows, in_columns = (len(ids & names) / min(len(ids), len(names)) for names in sides)
-            if abs(in_rows - in_columns) >= 0.5 and (vocabulary.names_subjects(title) or looks.leaning(list(ids)) >= 0):
+            if abs(in_rows - in_columns) >= 0.5 and (vocabulary.names_subjects(title) or looks.sample_vote(list(ids)) >= 0):
                 best = max(best, (abs(in_rows - in_columns), side if in_rows > in_columns else -side))
         votes.add(best[1])
     return sum(votes)

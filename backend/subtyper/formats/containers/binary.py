@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import limits
+from subtyper.formats.containers.sources import Source, refusing
 from subtyper.formats.parts import Context, Parts
-from subtyper.formats.sources import Source, refusing
-from subtyper.formats.table import as_texts
+from subtyper.formats.text.cells import as_texts
 
 _FOREIGN = (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError, RuntimeError, pa.ArrowException)
 

@@ -38,7 +38,7 @@ def _share(pattern: re.Pattern[str], ids: list[str]) -> float:
     return sum(pattern.search(name[:200].lower()) is not None for name in ids) / max(len(ids), 1)
 
 
-def leaning(ids: Sequence[str]) -> int:
+def sample_vote(ids: Sequence[str]) -> int:
     """1 for samples, -1 for features, 0 for neither or both."""
     some = _some(ids)
     if all(name.isdecimal() for name in some):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
-from subtyper.formats.looks import form
-from subtyper.formats.table import Table, as_texts
+from subtyper.formats.inference.looks import form
+from subtyper.formats.text.cells import Cells, as_texts
 
 _LEADING = 100
 
@@ -26,7 +26,7 @@ class RowIds(NamedTuple):
         return len(set(self.ids) - {""}) == len(self.ids)
 
 
-def row_ids(table: Table, rows: NDArray[Any], wanted: str | None) -> RowIds:
+def row_ids(table: Cells, rows: NDArray[Any], wanted: str | None) -> RowIds:
     """The first column or a data frame's index, unless it is a counter, a label or data, or another is better."""
     numbered = RowIds("", [str(number) for number in range(1, len(rows) + 1)], None)
     if wanted in table.names:
@@ -48,11 +48,11 @@ def is_running(texts: list[str]) -> bool:
     return texts[0] in ("0", "1") and all(text == str(number) for number, text in enumerate(texts, int(texts[0])))
 
 
-def _column(table: Table, rows: NDArray[Any], place: int) -> RowIds:
+def _column(table: Cells, rows: NDArray[Any], place: int) -> RowIds:
     return RowIds(table.names[place], table.texts(rows, place), place)
 
 
-def _better(table: Table, rows: NDArray[Any], first: RowIds, is_no_id: bool) -> Iterator[RowIds]:
+def _better(table: Cells, rows: NDArray[Any], first: RowIds, is_no_id: bool) -> Iterator[RowIds]:
     if vocabulary.names_samples(first.corner) and not is_running(first.ids):
         return
     is_void = is_no_id or not any(first.ids) or (is_running(first.ids) and vocabulary.is_counter(first.corner))
@@ -76,7 +76,7 @@ def _better(table: Table, rows: NDArray[Any], first: RowIds, is_no_id: bool) -> 
         yield from (ids for ids in named(bool, [place for place in wordy if place in places[:1]]) if ids.are_unique)
 
 
-def _is_no_id(table: Table, rows: NDArray[Any], first: RowIds) -> bool:
+def _is_no_id(table: Cells, rows: NDArray[Any], first: RowIds) -> bool:
     """Whether the first column is a label or a measurement."""
     if any(table.names) and (vocabulary.names_ids(first.corner) or vocabulary.describes_features(first.corner)):
         return False

@@ -6,20 +6,20 @@ import numpy as np
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
-from subtyper.formats.numbers import is_numeral
-from subtyper.formats.numeric_annotations import mark_numeric_annotations
+from subtyper.formats.inference.numeric_annotations import mark_numeric_annotations
+from subtyper.formats.inference.orientation import Outline, orient
+from subtyper.formats.inference.roles import SEEN, Lines, mark_words
+from subtyper.formats.inference.row_ids import is_running, row_ids
 from subtyper.formats.options import Axis
-from subtyper.formats.orientation import Outline, orient
 from subtyper.formats.parts import Context, Parts
-from subtyper.formats.roles import SEEN, Lines, mark_words
-from subtyper.formats.row_ids import is_running, row_ids
-from subtyper.formats.table import Places, Table, span
+from subtyper.formats.text.cells import Cells, Places, span
+from subtyper.formats.text.numbers import is_numeral
 
 _SENTENCE = re.compile(r"[:*]|\s\S+\s|^\W*$|^[Ee]nd\b")
 
 
 def read_grid(
-    table: Table,
+    table: Cells,
     context: Context,
     layout: str = "table",
     samples_in: Axis | None = None,
@@ -57,11 +57,11 @@ def read_grid(
         cue=cue,
         of_samples=annotations(features, samples),
         of_features=annotations(samples, features),
-        values=table.give_up(rows.data, columns.data, transposed=samples_in == "columns"),
+        values=table.move_out(rows.data, columns.data, transposed=samples_in == "columns"),
     )
 
 
-def _lines(table: Table, context: Context, id_column: str | None) -> tuple[str, Lines, Lines]:
+def _lines(table: Cells, context: Context, id_column: str | None) -> tuple[str, Lines, Lines]:
     """The corner cell, the rows, and the columns other than the ids and the empty margins."""
     rows = np.flatnonzero(table.lines)
     if not len(rows) or not table.names:
@@ -97,7 +97,7 @@ def _says_something(texts: list[str]) -> bool:
     return any(texts) and not is_running(texts)
 
 
-def _report_ids(table: Table, corner: str, place: int | None, rows: Places, context: Context) -> None:
+def _report_ids(table: Cells, corner: str, place: int | None, rows: Places, context: Context) -> None:
     if place is None:
         context.note("no_ids", "No column names the rows, so they were numbered. id_column corrects this.")
     elif not vocabulary.names_ids(corner) and not table.wordy[rows, place].any():

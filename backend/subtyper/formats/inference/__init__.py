@@ -1,0 +1,1 @@
+"""What a plain table does not say of itself: its ids, its orientation, and which lines are not data."""

@@ -70,7 +70,7 @@ def compute_a_block(shared, attempt):
     """Run this attempt alone until it has added a block to the job's."""
 
     def blocks():
-        return set((shared.data_dir / "scratch" / attempt.job_key).glob("blocks-*/*-of-*.npy"))
+        return set((shared.data_dir / "scratch" / attempt.job_key).glob("blocks-*/*-of-*.npz"))
 
     before = blocks()
     step_until(lambda: blocks() - before, lambda: [attempt.child])

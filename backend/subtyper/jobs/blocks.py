@@ -9,9 +9,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
-from subtyper.numerics.arrays import Array
+from subtyper.jobs.block_files import load_block, save_block
+from subtyper.numerics.work import Block
 from subtyper.store.folders import flush_file
 from subtyper.store.secrets import new_key
 
@@ -19,7 +18,7 @@ _POLL_SECONDS = 0.01
 
 
 class SharedBlocks:
-    """A `Spread`. `waiting` is called while others' blocks are awaited, and may raise to give up."""
+    """A `Share`. `waiting` is called while others' blocks are awaited, and may raise to give up."""
 
     def __init__(self, folder: Path, patience: float, waiting: Callable[[], None]) -> None:
         folder.mkdir(exist_ok=True)
@@ -28,10 +27,10 @@ class SharedBlocks:
         self._waiting = waiting
         self._stages = 0
 
-    def __call__(self, stage: str, count: int, compute: Callable[[int], Array]) -> list[Array]:
+    def __call__(self, stage: str, count: int, compute: Callable[[int], Block]) -> list[Block]:
         self._stages += 1
-        paths = [self._folder / f"{self._stages}-{index}-of-{count}.npy" for index in range(count)]
-        blocks: dict[int, Array] = {}
+        paths = [self._folder / f"{self._stages}-{index}-of-{count}.npz" for index in range(count)]
+        blocks: dict[int, Block] = {}
         slowest = 0.0
         for index, path in enumerate(paths):
             if _claim(path):
@@ -44,7 +43,7 @@ class SharedBlocks:
                 while not path.exists() and time.monotonic() < deadline:
                     self._waiting()
                     time.sleep(_POLL_SECONDS)
-                blocks[index] = np.load(path) if path.exists() else _save(path, compute(index))
+                blocks[index] = load_block(path) if path.exists() else _save(path, compute(index))
         return [blocks[index] for index in range(count)]
 
 
@@ -56,9 +55,9 @@ def _claim(path: Path) -> bool:
     return True
 
 
-def _save(path: Path, block: Array) -> Array:
-    draft = path.with_name(f"draft-{new_key()}.npy")
-    np.save(draft, block, allow_pickle=False)
+def _save(path: Path, block: Block) -> Block:
+    draft = path.with_name(f"draft-{new_key()}.npz")
+    save_block(draft, block)
     flush_file(draft)
     draft.replace(path)
     return block

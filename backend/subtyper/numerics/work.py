@@ -2,22 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, TypeVar
 
-from subtyper.numerics.arrays import Array
+Block = TypeVar("Block")
+"""An array, a number, a text or None; or a tuple, list, dict, dataclass or pydantic model of such values."""
 
 Progress: TypeAlias = Callable[[float, str], None]
 """Called with the share done, from 0 to 1, and a few words on the current step."""
 
-Spread: TypeAlias = Callable[[str, int, Callable[[int], Array]], list[Array]]
-"""Given a stage's name, a number of blocks and a function of a block's index, returns every block, in order.
 
-A block depends on its index alone. Processes that run the same analysis reach the same stages in the same order, so
-they may share the blocks out between them.
-"""
+class Share(Protocol):
+    def __call__(self, stage: str, count: int, compute: Callable[[int], Block]) -> list[Block]:
+        """Every block of a stage, in order.
+
+        A block depends on its index alone. Processes that run the same analysis reach the same stages in the same
+        order, so they may share the blocks out between them.
+        """
 
 
-def in_turn(stage: str, count: int, compute: Callable[[int], Array]) -> list[Array]:
+Spread: TypeAlias = Share
+
+
+def in_turn(stage: str, count: int, compute: Callable[[int], Block]) -> list[Block]:
     return [compute(index) for index in range(count)]
 
 
@@ -28,15 +34,15 @@ def quietly(done: float, step: str) -> None:
 @dataclass(frozen=True)
 class Work:
     progress: Progress = quietly
-    spread: Spread = in_turn
+    share: Share = in_turn
 
     def blocks(
-        self, stage: str, count: int, compute: Callable[[int], Array], step: str, span: tuple[float, float]
-    ) -> list[Array]:
+        self, stage: str, count: int, compute: Callable[[int], Block], step: str, span: tuple[float, float]
+    ) -> list[Block]:
         """Every block of a stage, while the progress moves across `span`."""
 
-        def report_and_compute(index: int) -> Array:
+        def report_and_compute(index: int) -> Block:
             self.progress(span[0] + (span[1] - span[0]) * index / count, step)
             return compute(index)
 
-        return self.spread(stage, count, report_and_compute)
+        return self.share(stage, count, report_and_compute)

@@ -34,7 +34,8 @@ class Body:
 
 
 def sample_window(result: Findings, order: Ints, view: View, most: int) -> Window:
-    match = find(view.sample, "sample", result.matrix.index.to_numpy()[order]) if view.sample else None
+    wanted = view.one("sample")
+    match = find(wanted, "sample", result.matrix.index.to_numpy()[order]) if wanted else None
     return Window.of(len(order), (view.x0, view.x1), most, match)
 
 

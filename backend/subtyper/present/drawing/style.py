@@ -1,11 +1,15 @@
 """One look for every figure. Colours are safe for colour-blind readers, and a group keeps its colour throughout."""
 
 import html
+import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
-from subtyper.present.catalogue import Plot
+from subtyper.findings import Findings
+from subtyper.present.catalogue import Plot, View
 
 INK, MUTED, FAINT, MISSING = "#1f2933", "#5f6b76", "#e4e8ec", "#9aa3ab"
 ACCENT, CONTRAST = "#0072b2", "#d55e00"
@@ -26,6 +30,28 @@ DIVERGING = [[0, "#2166ac"], [0.25, "#80b6d6"], [0.5, "#f7f7f7"], [0.75, "#f09c7
 LEGEND_BELOW = {"orientation": "h", "x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"}
 FRAME: Plot = {"type": "rect", "xref": "x domain", "yref": "y domain", "x0": 0, "x1": 1, "y0": 0, "y1": 1}
 TOP_MARGIN, NOTE_LINE, SCALE_HEIGHT = 24, 16, 110
+PHONE_WIDTH, SHORTEST_NAME = 600, 10
+
+_room: ContextVar[float] = ContextVar("room_for_names", default=1.0)
+
+
+@contextmanager
+def room_for_names(view: View) -> Iterator[None]:
+    """While a figure is drawn, `text` shortens names less (never, for a journal) or more (on a phone)."""
+    token = _room.set(math.inf if view.journal else 0.35 if is_narrow(view) else 1.0)
+    try:
+        yield
+    finally:
+        _room.reset(token)
+
+
+def is_narrow(view: View) -> bool:
+    return not view.journal and view.width is not None and view.width < PHONE_WIDTH
+
+
+def group_names(result: Findings, k: int) -> list[str]:
+    """For legends and axes: the user's name for each group, or "Group 1", "Group 2", ..."""
+    return texts(result.display.group_titles(k), 24)
 
 
 def group_colour(group: int) -> str:
@@ -48,7 +74,8 @@ def stepped(colours: Iterable[str]) -> Plot:
 def text(value: object, most: int = 60) -> str:
     """A user's text, shortened in the middle, in a form that Plotly reads as neither markup, template nor TeX."""
     words = " ".join(str(value).split())
-    if len(words) > most:
+    if len(words) > (room := max(most * _room.get(), SHORTEST_NAME)):
+        most = int(room)
         words = f"{words[: most // 3]}…{words[most // 3 + 1 - most :]}"
     return html.escape(words, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
@@ -155,14 +182,18 @@ def on_panel(index: int) -> Plot:
     return {"xaxis": f"x{panel_suffix(index)}", "yaxis": f"y{panel_suffix(index)}"}
 
 
-def plot(data: list[Plot], *, note: str = "", height: int = 400, **layout: Any) -> Plot:
-    """A whole figure. The note, already passed through `text` where it quotes a user, stands above the plot."""
+def plot(data: list[Plot], *, note: str = "", height: int = 400, about: str = "", **layout: Any) -> Plot:
+    """A whole figure. The note, already passed through `text` where it quotes a user, stands above the plot.
+
+    `about` is the gene, annotation or endpoint that it shows, as the user wrote it, for the name of its file.
+    """
     lines = textwrap.wrap(note, 72, break_long_words=False)
     heading = {"text": "<br>".join(lines), "font": {"size": 12, "color": MUTED}, "x": 0, "y": 1}
     return {
         "data": data,
         "layout": {
             "template": {"layout": {}},
+            "meta": {"subjects": [about] if about else []},
             "height": height + NOTE_LINE * len(lines),
             "title": heading | {"yanchor": "top", "pad": {"l": 8, "t": 18 if len(lines) > 1 else 8}},
             "font": {"family": "Helvetica, Arial, sans-serif", "size": 12, "color": INK},

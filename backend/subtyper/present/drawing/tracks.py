@@ -74,7 +74,7 @@ def tracks_of(result: Findings, k: int, view: View) -> list[Track]:
     ]
     colours = style.stepped(colour for colour, _ in legend)
     tracks = [Track("Group", labels.astype(float), labels + 1, colours, dict(legend[: len(style.GROUP_COLOURS)]))]
-    first = [chosen_annotation(result, view.annotation)] if view.annotation else []
+    first = [chosen_annotation(result, wanted)] if (wanted := view.one("annotation")) else []
     lines = 0
     for name in list(dict.fromkeys([*first, *associations(result.grouping(result.best_k))["annotation"]]))[
         :MOST_TRACKS

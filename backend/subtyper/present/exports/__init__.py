@@ -11,11 +11,13 @@ import pandas as pd
 
 from subtyper.errors import InputError, listed
 from subtyper.findings import Findings
-from subtyper.present import tables
+from subtyper.present import registry, tables
 from subtyper.present.exports.sheets import matrix_to_csv, to_csv, to_workbook
+from subtyper.present.naming import chosen_subjects, stem
 from subtyper.present.report import report
+from subtyper.present.view import View
 
-__all__ = ["archive", "build", "file_names", "save", "to_csv"]
+__all__ = ["archive", "build", "file_name", "file_names", "save", "to_csv"]
 
 # A matrix or workbook is offered up to the first size, and up to the second goes unasked into a folder or archive.
 MOST_CELLS, MOST_CELLS_UNASKED = 25_000_000, 250_000
@@ -23,14 +25,14 @@ MOST_FEATURES_IN_A_SHEET, CELLS_OF_A_SAMPLE = 2000, 25
 MANIFEST = ".subtyper-files"
 
 
-def _csv(result: Findings, name: str, k: int) -> str:
-    return to_csv(tables.table(result, name, k))
+def _csv(result: Findings, name: str, view: View) -> str:
+    return to_csv(tables.table(result, name, view))
 
 
-def _workbook(result: Findings, k: int) -> bytes:
-    sheets, contents = {}, []
-    for info in tables.catalogue(result):
-        frame = whole = tables.table(result, info.name, k)
+def _workbook(result: Findings, view: View) -> bytes:
+    sheets, contents, k = {}, [], result.checked_k(view.k)
+    for info in tables.unasked(result):
+        frame = whole = tables.table(result, info.name, view)
         if "feature" in whole:
             frame = (whole.groupby("cluster") if "cluster" in whole else whole).head(MOST_FEATURES_IN_A_SHEET)
         cut = f"The first {MOST_FEATURES_IN_A_SHEET:,} features of each ranking; {info.name}.csv has all. "
@@ -42,13 +44,15 @@ def _workbook(result: Findings, k: int) -> bytes:
     return to_workbook({"contents": pd.DataFrame(contents, columns=["sheet", "title", "k", "description"]), **sheets})
 
 
-def _builders(result: Findings, k: int, most_cells: int) -> dict[str, Callable[[], str | bytes]]:
+def _builders(result: Findings, view: View, most_cells: int) -> dict[str, Callable[[], str | bytes]]:
+    k = result.checked_k(view.k)
+    offered = tables.catalogue(result) if most_cells == MOST_CELLS else tables.unasked(result)
     builders: dict[str, Callable[[], str | bytes]] = {
         "report.html": lambda: report(result, k),
-        **{f"{info.name}.csv": partial(_csv, result, info.name, k) for info in tables.catalogue(result)},
+        **{f"{info.name}.csv": partial(_csv, result, info.name, view) for info in offered},
     }
     if len(result.matrix) * CELLS_OF_A_SAMPLE <= most_cells:
-        builders["tables.xlsx"] = lambda: _workbook(result, k)
+        builders["tables.xlsx"] = lambda: _workbook(result, view)
     if result.matrix.size <= most_cells:
         builders["matrix.csv"] = lambda: matrix_to_csv(result.matrix)
     if not result.is_fuzzy and len(result.matrix) ** 2 <= most_cells:
@@ -63,23 +67,31 @@ def _as_bytes(content: str | bytes) -> bytes:
 
 
 def file_names(result: Findings) -> list[str]:
-    return list(_builders(result, result.best_k, MOST_CELLS))
+    return list(_builders(result, View(), MOST_CELLS))
 
 
-def build(result: Findings, name: str, k: int | None = None) -> bytes:
+def build(result: Findings, name: str, view: View | int | None = None) -> bytes:
     """One of `file_names`. By default, what depends on k is at the strongest split."""
-    builders = _builders(result, result.checked_k(k), MOST_CELLS)
+    builders = _builders(result, View.of(view), MOST_CELLS)
     if name not in builders:
         raise InputError(f"This result has no file '{name}'. It has {listed(builders, len(builders))}.", "not_found")
     return _as_bytes(builders[name]())
 
 
-def archive(result: Findings) -> bytes:
+def file_name(result: Findings, name: str, view: View | int | None = None) -> str:
+    """What to call a download of `build` or `archive`: markers_k4.csv, where a k was asked for and matters."""
+    view, (base, _, suffix) = View.of(view), name.rpartition(".")
+    entry = next((row for row in registry.all_tables() if f"{row.name}.csv" == name), None)
+    by_k = entry.by_k if entry else name not in ("matrix.csv", "spec.json", "result.json")
+    return f"{stem(base, view.k if by_k else None, chosen_subjects(entry, view) if entry else ())}.{suffix}"
+
+
+def archive(result: Findings, view: View | int | None = None) -> bytes:
     """A zip of the report, the tables, and the spec that repeats the analysis."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
-        for name, make in _builders(result, result.best_k, MOST_CELLS_UNASKED).items():
-            bundle.writestr(name, make())
+        for name, make in _builders(result, View.of(view), MOST_CELLS_UNASKED).items():
+            bundle.writestr(file_name(result, name, view), make())
     return file.getvalue()
 
 
@@ -88,7 +100,7 @@ def save(result: Findings, folder: Path, store: Callable[[Findings, Path], None]
 
     An earlier analysis's files go. A user's own survival.csv or matrix.csv stays, and ours takes another name.
     """
-    folder, builders = Path(folder), _builders(result, result.best_k, MOST_CELLS_UNASKED)
+    folder, builders = Path(folder), _builders(result, View(), MOST_CELLS_UNASKED)
     del builders["result.json"]
     manifest, reading, earlier = folder / MANIFEST, result.provenance["reading"], set[str]()
     if manifest.exists():

@@ -1,35 +1,39 @@
-"""Every figure, built once as Plotly JSON for the page, the notebook and the report."""
+"""Every figure, built once as Plotly JSON for the page, the notebook and the report.
 
-from functools import cache
-from importlib import import_module
+A module in this package, or in a folder inside it, lists its figures in FIGURES.
+"""
 
-from subtyper.errors import InputError, listed
 from subtyper.findings import Findings
-from subtyper.present.catalogue import Figure, FigureInfo, Plot, View
+from subtyper.present import registry
+from subtyper.present.catalogue import Plot
+from subtyper.present.drawing import style
 from subtyper.present.drawing.encoding import plain
+from subtyper.present.info import FigureInfo
+from subtyper.present.naming import chosen_subjects, stem
+from subtyper.present.view import View
 
 __all__ = ["FigureInfo", "View", "catalogue", "figure"]
 
-# Each has a list called FIGURES. They are imported on first use, as most callers need only View.
-_MODULES = ("heatmap", "evidence", "consensus", "samples", "features", "clinical", "weights", "fuzzy", "replicates")
-
-
-@cache
-def _all() -> list[Figure]:
-    return [entry for module in _MODULES for entry in import_module(f"{__name__}.{module}").FIGURES]
+# In pixels. At 96 to the inch these print at 14 and 27 cm, and scale to a journal's one and two columns.
+JOURNAL_WIDTHS = {"half": 540, "full": 1020}
 
 
 def catalogue(result: Findings) -> list[FigureInfo]:
     """The figures that apply to a result, in reading order."""
-    return [FigureInfo.model_validate(entry, from_attributes=True) for entry in _all() if entry.applies(result)]
+    return [registry.described(row, result, FigureInfo) for row in registry.applying(registry.all_figures(), result)]
 
 
 def figure(result: Findings, name: str, view: View | None = None) -> Plot:
-    """Plotly's `data` and `layout`, as plain JSON values."""
-    entry = next((entry for entry in _all() if entry.name == name and entry.applies(result)), None)
-    if entry is None:
-        names = listed((info.name for info in catalogue(result)), most=len(_all()))
-        raise InputError(f"This result has no figure '{name}'. It has {names}.", "not_found")
-    view = view or View()
-    drawn: Plot = plain(entry.draw(result, result.checked_k(view.k), view))
-    return drawn
+    """Plotly's `data` and `layout`, as plain JSON values. `layout.meta.filename` is the name to save it under."""
+    entry, view = registry.named(registry.all_figures(), result, name, "figure"), view or View()
+    registry.check_choices(view)
+    k = result.checked_k(view.k)
+    with style.room_for_names(view):
+        drawn = entry.draw(result, k, view)
+    layout = drawn["layout"]
+    subjects = layout.get("meta", {}).get("subjects") or chosen_subjects(entry, view)
+    layout["meta"] = {"filename": stem(name, k if entry.by_k else None, subjects)}
+    if view.journal:
+        layout["width"] = JOURNAL_WIDTHS[entry.width]
+    finished: Plot = plain(drawn)
+    return finished

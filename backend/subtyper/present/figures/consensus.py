@@ -8,10 +8,11 @@ from subtyper.describe.statistics.associations import cross_table
 from subtyper.findings import Findings
 from subtyper.numerics.arrays import Ints
 from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.controls import ANNOTATION, SAMPLE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.assembly import MOST_SAMPLE_LABELS, Body, sample_window, tree_panel, with_tracks
 from subtyper.present.drawing.window import Window
-from subtyper.present.tables.frames import has_consensus
+from subtyper.present.tables.evidence import has_consensus
 
 MOST_CELLS_A_SIDE, MOST_TRACKED = 600, 1000
 
@@ -82,6 +83,9 @@ FIGURES = [
         "evidence",
         consensus,
         has_consensus,
+        order=60,
+        controls=(SAMPLE, ANNOTATION),
+        width="full",
         zoomable=True,
     ),
     Figure(
@@ -91,5 +95,7 @@ FIGURES = [
         "share most of their samples. Real groups split cleanly, without trading members.",
         "evidence",
         tracking,
+        order=60,
+        width="full",
     ),
 ]

@@ -8,7 +8,7 @@ from subtyper.describe.associations import p_in_words
 from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
-from subtyper.present.tables.frames import has_consensus
+from subtyper.present.tables.evidence import has_consensus
 
 INDICES = {
     "silhouette": "Silhouette ↑",
@@ -100,6 +100,7 @@ FIGURES = [
         "evidence",
         stability,
         lambda result: result.p_value is not None,
+        order=10,
     ),
     Figure(
         "cdf",
@@ -135,5 +136,6 @@ FIGURES = [
         "evidence",
         indices,
         lambda result: bool(_listed(result)),
+        width="full",
     ),
 ]

@@ -5,6 +5,7 @@ import numpy as np
 from subtyper.describe.markers import contrasts, occurrences, share_of, tested
 from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.controls import FEATURE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.distributions import boxes, group_axis, share_bars
 from subtyper.present.figures.heatmap import find_feature
@@ -14,7 +15,7 @@ MOST_ROWS, ROW_HEIGHT = 20, 16
 
 def feature(result: Findings, k: int, view: View) -> Plot:
     found = contrasts(result.grouping(k))
-    column = find_feature(result, view.feature) if view.feature else found.strongest_first()[0]
+    column = find_feature(result, wanted) if (wanted := view.one("feature")) else found.strongest_first()[0]
     top, name = found.effect[:, column].argmax(), result.cohort.names[column]
     effect, fdr = found.effect[top, column], found.fdr[top, column]
     note = f"{style.text(name)}, group {top + 1} against the rest: effect {effect:.2f}, FDR {fdr:.2g}."
@@ -70,6 +71,7 @@ FIGURES = [
         "By default the strongest marker. An effect of 1 means that every sample of the group lies above every other.",
         "markers",
         feature,
+        controls=(FEATURE,),
     ),
     Figure(
         "occurrence",
@@ -78,5 +80,6 @@ FIGURES = [
         "markers",
         occurrence,
         lambda result: result.cohort.is_sparse,
+        width="full",
     ),
 ]

@@ -5,6 +5,7 @@ import numpy as np
 from subtyper.cluster.fuzzy.fit import COLLAPSED, Fit, crispness
 from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.controls import SAMPLE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.window import Window, find
 
@@ -21,9 +22,8 @@ def memberships(result: Findings, k: int, view: View) -> Plot:
     fit = _fit(result, k)
     order = np.lexsort((-fit.memberships.max(axis=1), fit.labels))
     ids = result.matrix.index.to_numpy()[order]
-    window = Window.of(
-        len(ids), (view.x0, view.x1), MOST_BARS, find(view.sample, "sample", ids) if view.sample else None
-    )
+    match = find(wanted, "sample", ids) if (wanted := view.one("sample")) else None
+    window = Window.of(len(ids), (view.x0, view.x1), MOST_BARS, match)
     data = [
         {
             "type": "bar",
@@ -109,6 +109,8 @@ FIGURES = [
         "fuzzy",
         memberships,
         _is_fuzzy,
+        controls=(SAMPLE,),
+        width="full",
         zoomable=True,
     ),
     Figure(

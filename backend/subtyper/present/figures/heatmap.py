@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 
 from subtyper.describe.markers import contrasts, occurrences, tested
+from subtyper.errors import InputError
 from subtyper.findings import Findings
 from subtyper.numerics.arrays import Array, Ints
-from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.catalogue import Control, Figure, Plot, View
+from subtyper.present.controls import ANNOTATION, FEATURE, SAMPLE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.assembly import Body, Panel, sample_window, tree_panel, with_tracks
 from subtyper.present.drawing.window import Window, find
@@ -14,6 +16,8 @@ from subtyper.present.drawing.window import Window, find
 MARKER_ROWS, MOST_ROW_LABELS, ROW_HEIGHT = 48, 60, 12
 MOST_COLUMNS, MOST_CELLS, MOST_ROWS = 1000, 160_000, 600
 Z_LIMIT = 2.5
+ROWS = {"markers": "Top markers", "all": "All features"}
+CONTROLS = (Control("features", "Rows", "choice", lambda result: ROWS), SAMPLE, FEATURE, ANNOTATION)
 # Shows through the gaps of a heatmap, on whose scales white is a value.
 _BACKDROP = style.FRAME | {"layer": "below", "fillcolor": style.MISSING, "line": {"width": 0}}
 
@@ -29,7 +33,7 @@ def _rows(result: Findings, k: int, view: View, wanted: int | None) -> Ints:
     common = (
         np.argsort(-occurrences(result.grouping(k)).sum(axis=0), kind="stable") if result.cohort.is_binary else rows[:0]
     )
-    if view.features == "markers" and len(rows) > MARKER_ROWS:
+    if view.one("features") != "all" and len(rows) > MARKER_ROWS:
         homes = found.home[rows]
         place, marks = pd.Series(homes).groupby(homes).cumcount().to_numpy(), found.raised[homes, rows]
         # Half of an oncoprint is its commonest features. In a heatmap, even a group without markers gets a few rows.
@@ -96,7 +100,9 @@ def _dividers(letter: str, labels: Ints, window: Window) -> list[Plot]:
 
 
 def heatmap(result: Findings, k: int, view: View) -> Plot:
-    wanted = find_feature(result, view.feature) if view.feature else None
+    if view.one("features") not in (None, *ROWS):
+        raise InputError(f"Option features is {view.one('features')!r}. Give 'markers' or 'all'.", "bad_option")
+    wanted = find_feature(result, name) if (name := view.one("feature")) else None
     rows = _rows(result, k, view, wanted)
     order = _staircase(result, k, rows) if result.cohort.is_binary else result.order(k)
     across = sample_window(result, order, view, MOST_COLUMNS)
@@ -135,6 +141,9 @@ FIGURES = [
         "groups",
         heatmap,
         lambda result: not result.cohort.is_binary,
+        order=10,
+        controls=CONTROLS,
+        width="full",
         zoomable=True,
     ),
     Figure(
@@ -145,6 +154,9 @@ FIGURES = [
         "groups",
         heatmap,
         lambda result: result.cohort.is_binary,
+        order=10,
+        controls=CONTROLS,
+        width="full",
         zoomable=True,
     ),
 ]

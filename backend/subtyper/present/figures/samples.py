@@ -5,6 +5,7 @@ import numpy as np
 from subtyper.findings import Findings
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.present.catalogue import Figure, Plot, View
+from subtyper.present.controls import SAMPLE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.window import find
 
@@ -51,7 +52,7 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
         }
         for group, name, places in _by_group(result, k)
     ]
-    wanted = find(view.sample, "sample", result.matrix.index.to_numpy()) if view.sample else -1
+    wanted = find(name, "sample", result.matrix.index.to_numpy()) if (name := view.one("sample")) else -1
     marks = [
         {"x": x[at], "y": y[at], "text": style.text(ids[at]), "arrowhead": 2, "bgcolor": "#ffffff"}
         for at in np.flatnonzero(result.representatives == wanted)
@@ -130,6 +131,8 @@ FIGURES = [
         "still differ on other axes.",
         "groups",
         sample_map,
+        order=20,
+        controls=(SAMPLE,),
     ),
     Figure(
         "silhouette",
@@ -137,6 +140,7 @@ FIGURES = [
         "How much nearer each sample is to its own group than to the next. Below zero, it is nearer to another group.",
         "evidence",
         silhouette,
+        order=70,
     ),
     Figure(
         "confidence",
@@ -144,5 +148,6 @@ FIGURES = [
         "How firmly each sample belongs to its group, from 0 to 1. It does not say whether the groups are real.",
         "evidence",
         confidence,
+        order=70,
     ),
 ]

@@ -5,7 +5,7 @@ from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.figures.evidence import INDICES
-from subtyper.present.tables.frames import is_weighted, weights_table
+from subtyper.present.tables.weights import is_weighted, weights_table
 
 MOST_ROWS, ROW_HEIGHT = 20, 15
 
@@ -68,5 +68,6 @@ FIGURES = [
         weighting,
         lambda result: result.weighting_comparison is not None,
         by_k=False,
+        width="full",
     ),
 ]

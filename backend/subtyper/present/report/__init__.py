@@ -1,103 +1,68 @@
 """One HTML file that holds a whole analysis and opens offline."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import TYPE_CHECKING, get_args
+from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from subtyper.describe.associations import annotation_names
 from subtyper.describe.markers import LEAST_EFFECT, SIGNIFICANT
 from subtyper.describe.survival.comparison import endpoint_names
 from subtyper.errors import listed
 from subtyper.evidence.verdict import ALGORITHM_NAMES
+from subtyper.findings import Findings
 from subtyper.prepare.replicates.merging import REDUCTION_NAMES
-from subtyper.present import figures, tables
-from subtyper.present.catalogue import Plot, Section
+from subtyper.present import figures, registry, tables
+from subtyper.present.catalogue import Figure, Plot, TableEntry, View
 from subtyper.present.report.markup import render
 from subtyper.present.report.references import Citations
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-from subtyper.findings import Findings
-
-TITLES: dict[Section, str] = {
-    "groups": "The groups",
-    "evidence": "How far to trust them",
-    "markers": "What marks each",
-    "clinical": "Annotations and survival",
-    "weights": "Weights",
-    "fuzzy": "Fuzzy memberships",
-    "replicates": "Replicates",
-}
-MARKERS_A_GROUP, MOST_ROWS = 8, 50
-_WIDE = {"tracking", "indices", "weighting"}
-_NO_ANNOTATIONS = "No annotation could be tested. Add a table of sample annotations to compare the groups with it."
+from subtyper.present.sections import SECTIONS
 
 
 @dataclass(frozen=True)
 class ShownFigure:
-    info: figures.FigureInfo
+    info: Figure
     plot: Plot
-    wide: bool
 
 
 @dataclass(frozen=True)
 class ShownTable:
-    info: tables.TableInfo
-    rows: "pd.DataFrame"
+    info: TableEntry
+    rows: pd.DataFrame
     note: str
 
 
-def _figures(result: Findings, k: int) -> list[ShownFigure]:
-    return [
-        ShownFigure(
-            info,
-            figures.figure(result, info.name, figures.View(k=k, survival=endpoint)),
-            info.zoomable or info.name in _WIDE,
-        )
-        for info in figures.catalogue(result)
-        for endpoint in (endpoint_names(result.cohort) if info.name == "survival" else [None])
-    ]
+def _figures(result: Findings, k: int) -> Iterator[ShownFigure]:
+    for entry in registry.applying(registry.all_figures(), result):
+        repeated = {each.name: list(each.options(result)) for each in entry.controls if each.each_in_report}
+        for values in product(*repeated.values()) if entry.use == "always" else ():
+            view = View.parse({"k": k, "journal": True, **dict(zip(repeated, values, strict=True))})
+            yield ShownFigure(entry, figures.figure(result, entry.name, view))
 
 
-def _excerpt(result: Findings, k: int, info: tables.TableInfo) -> ShownTable:
-    rows = whole = tables.table(result, info.name, k)
-    note = ""
-    if info.name in ("markers", "pairs"):
-        rows = whole[whole["fdr"] < SIGNIFICANT]
-    if info.name == "markers":
-        rows = rows[rows["effect"] >= LEAST_EFFECT].groupby("cluster").head(MARKERS_A_GROUP)
-        rows = rows if result.cohort.is_sparse else rows.drop(columns=["prevalence_in", "prevalence_out"])
-        rows = rows.drop(columns="name") if rows["name"].equals(rows["feature"]) else rows
-    elif info.name == "pairs":
-        rows = rows.groupby("tendency").head(MARKERS_A_GROUP)
-    else:
-        rows = rows.head(MOST_ROWS)
-    if rows.empty:
-        note = "Nothing here is significant at a false discovery rate of 5%. "
-    if len(rows) < len(whole):
-        note += f"{info.name}.csv has all {len(whole):,} rows."
-    return ShownTable(info, rows, note)
+def _excerpts(result: Findings, k: int) -> Iterator[ShownTable]:
+    for entry in tables.unasked(result):
+        if entry.excerpt:
+            whole = tables.table(result, entry.name, k)
+            rows = entry.excerpt(result, whole)
+            note = "Nothing here is significant at a false discovery rate of 5%. " * (rows.empty and "fdr" in whole)
+            note += f"{entry.name}.csv has all {len(whole):,} rows." * (len(rows) < len(whole))
+            yield ShownTable(entry, rows, note)
 
 
 def report(result: Findings, k: int | None = None) -> str:
     k = result.checked_k(k)
-    shown = _figures(result, k)
-    # Tables with a row for each sample or feature are for a spreadsheet, and a figure stands for them here.
-    skipped = {"assignments", "memberships", "item_consensus", "occurrence", "weights", "replicates"}
-    excerpts = [_excerpt(result, k, info) for info in tables.catalogue(result) if info.name not in skipped]
+    shown, excerpts = list(_figures(result, k)), list(_excerpts(result, k))
     sections = [
         {
-            "name": name,
-            "title": TITLES[name],
+            **vars(section),
             "figures": [each for each in shown if each.info.section == name],
             "tables": [each for each in excerpts if each.info.section == name],
-            "if_empty": _NO_ANNOTATIONS if name == "clinical" else "",
         }
-        for name in get_args(Section)
+        for name, section in SECTIONS.items()
     ]
     return render(
         "report.html",

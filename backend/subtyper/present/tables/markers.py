@@ -1,0 +1,56 @@
+"""The features that mark each group."""
+
+import pandas as pd
+
+from subtyper.describe import markers
+from subtyper.findings import Findings
+from subtyper.present.catalogue import TableEntry
+
+ROWS_A_GROUP_IN_A_REPORT = 8
+
+
+def _best_markers(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
+    raised = (rows["fdr"] < markers.SIGNIFICANT) & (rows["effect"] >= markers.LEAST_EFFECT)
+    rows = rows[raised].groupby("cluster").head(ROWS_A_GROUP_IN_A_REPORT)
+    rows = rows if result.cohort.is_sparse else rows.drop(columns=["prevalence_in", "prevalence_out"])
+    return rows.drop(columns="name") if rows["name"].equals(rows["feature"]) else rows
+
+
+def _clearest_pairs(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["fdr"] < markers.SIGNIFICANT].groupby("tendency").head(ROWS_A_GROUP_IN_A_REPORT)
+
+
+TABLES = [
+    TableEntry(
+        "markers",
+        "Markers",
+        "Each group against the rest, ranked by effect: 1 if always higher in the group, −1 if always lower. The data "
+        "that made the groups also test them, so the p-values only describe.",
+        "markers",
+        lambda result, k, view: markers.markers(result.grouping(k)),
+        order=10,
+        place="lead",
+        excerpt=_best_markers,
+    ),
+    TableEntry(
+        "occurrence",
+        "Occurrence counts",
+        "In how many of a group's samples each feature is present, out of those in which it was measured.",
+        "markers",
+        lambda result, k, view: markers.occurrence(result.grouping(k)),
+        lambda result: result.cohort.is_sparse,
+        excerpt=None,
+    ),
+    TableEntry(
+        "pairs",
+        "Co-occurring and exclusive pairs",
+        f"Fisher's test of each pair of the {markers.PAIRED_FEATURES} commonest features, over the n samples in which "
+        "both were measured. Where some samples have far more features than others, most pairs co-occur for that "
+        "reason alone.",
+        "markers",
+        lambda result, k, view: markers.pairs(result.cohort),
+        lambda result: result.cohort.is_binary and result.profiles.shape[1] > 1,
+        by_k=False,
+        excerpt=_clearest_pairs,
+    ),
+]

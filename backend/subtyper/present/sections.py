@@ -20,14 +20,14 @@ SECTIONS = {
         Section(name="pathways", tab="Pathways", title="What each means"),
         Section(
             name="clinical",
-            tab="Clinical",
+            tab="Annotations",
             title="Annotations and survival",
             if_empty="No annotation could be tested. Add a table of sample annotations to compare the groups with it.",
         ),
         Section(name="subjects", tab="Subjects", title="Repeated samples of a subject"),
         Section(name="methods_agree", tab="Other methods", title="Do other methods agree?"),
         Section(name="weights", tab="Weights", title="Weights"),
-        Section(name="fuzzy", tab="Memberships", title="Fuzzy memberships"),
+        Section(name="fuzzy", tab="Fuzzy clustering", title="Fuzzy memberships"),
         Section(name="metagenes", tab="Metagenes", title="Metagenes"),
         Section(name="replicates", tab="Replicates", title="Replicates"),
     )

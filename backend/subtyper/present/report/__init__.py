@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from subtyper.describe.associations import annotation_names
-from subtyper.describe.markers import LEAST_EFFECT, SIGNIFICANT
 from subtyper.describe.survival.comparison import endpoint_names
 from subtyper.errors import listed
 from subtyper.evidence.verdict import ALGORITHM_NAMES

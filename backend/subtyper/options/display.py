@@ -1,0 +1,69 @@
+"""How a finished analysis is shown. Unlike a Spec, it can change without a new run."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import Field, StringConstraints, field_validator
+
+from subtyper.options.spec import MAX_K, Clusters, Spec
+from subtyper.validation import UserOptions
+
+WITHHELD = "(withheld)"
+"""Stands in for the name of a hidden annotation, and for its values."""
+
+GroupName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
+GroupNumber = Annotated[int, Field(ge=1, le=MAX_K)]
+
+
+class Display(UserOptions):
+    """Every figure, table and file follows it, and it is saved with the result."""
+
+    names: dict[Clusters, dict[GroupNumber, GroupName]] = Field(
+        {}, description='Your names for the groups, by k and then by group: {"3": {"1": "Immune"}}.'
+    )
+    hidden: list[str] = Field([], description="Annotations that no figure, table, file or sentence may carry.")
+    identifiers: list[str] = Field(
+        [], description="Annotations that look like identifiers, such as record numbers, but are to be shown."
+    )
+
+    @field_validator("names")
+    @classmethod
+    def _tell_groups_apart(cls, names: dict[int, dict[int, str]]) -> dict[int, dict[int, str]]:
+        given = {k: {group: name for group, name in groups.items() if name} for k, groups in names.items()}
+        for k, groups in given.items():
+            if groups and max(groups) > k:
+                raise ValueError(f"at k = {k} there is no group {max(groups)}")
+            if len(set(_titles(groups, k))) < k:
+                raise ValueError(f"at k = {k} two groups have the same name")
+        return {k: groups for k, groups in given.items() if groups}
+
+    def group_titles(self, k: int) -> list[str]:
+        """For each group in order, its name, or "Group 1", "Group 2" and so on."""
+        return _titles(self.names.get(k, {}), k)
+
+    def changed(self, **changes: Any) -> Self:
+        return self.parse(dict(self) | changes)
+
+    def with_names(self, k: int, names: Mapping[int, str]) -> Self:
+        """An empty name takes a group's name away."""
+        return self.changed(names=self.names | {k: self.names.get(k, {}) | dict(names)})
+
+    def without_hidden(self, spec: Spec) -> Spec:
+        """The spec with WITHHELD for each hidden annotation. Run again, it is refused and does not quietly differ."""
+        changes: dict[str, Any] = {}
+        for option, value in spec:
+            if option in ("keep_where", "drop_where") and value.keys() & set(self.hidden):
+                shown = {name: levels for name, levels in value.items() if name not in self.hidden}
+                changes[option] = shown | {WITHHELD: [WITHHELD]}
+            elif option in _NAME_AN_ANNOTATION and isinstance(value, list):
+                changes[option] = [WITHHELD if name in self.hidden else name for name in value]
+            elif option in _NAME_AN_ANNOTATION and value in self.hidden:
+                changes[option] = WITHHELD
+        return spec.model_copy(update=changes)
+
+
+_NAME_AN_ANNOTATION = {"batch", "replicates", "subject", "protect", "run_order"}
+
+
+def _titles(names: Mapping[int, str], k: int) -> list[str]:
+    return [names.get(group, f"Group {group}") for group in range(1, k + 1)]

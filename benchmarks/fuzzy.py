@@ -18,7 +18,9 @@ import skfuzzy
 
 from subtyper.cluster.fuzzy import fit as fuzzy
 from subtyper.cluster.fuzzy.iteration import Stop, iterate
-from subtyper.cluster.fuzzy.space import FuzzySpace, Metric
+from subtyper.cluster.fuzzy.space import FuzzySpace
+from subtyper.cluster.metric import Metric
+from subtyper.options.recipe import Recipe
 
 SIZES = [(4177, 8, 3, 200), (100_000, 50, 10, 10), (500, 2000, 5, 30)]  # samples, features, clusters, iterations
 E1071 = """
@@ -57,10 +59,10 @@ def theirs(x, c, distance, count):
 def peak_in_matrices(x, c, distance):
     """The most memory that one fit holds beyond its memberships, with the matrix itself."""
     fuzzy.finish(
-        warm := FuzzySpace(x[:99], Metric.of(x, distance)), ours(warm, c, 2.0, 2)
+        warm := FuzzySpace(x[:99], Metric.fit(x, Recipe(distance=distance))), ours(warm, c, 2.0, 2)
     )  # first calls import modules
     tracemalloc.start()
-    space = FuzzySpace(x, Metric.of(x, distance))
+    space = FuzzySpace(x, Metric.fit(x, Recipe(distance=distance)))
     fit = fuzzy.finish(space, ours(space, c, 2.0, 2))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -79,7 +81,7 @@ def main():
         command = ["Rscript", "-e", E1071, *map(str, (n, d, c, iterations))]
         e1071 = float(subprocess.run(command, check=True, capture_output=True).stdout)
         for distance in ("euclidean", "canberra"):
-            space = FuzzySpace(x, Metric.of(x, distance))
+            space = FuzzySpace(x, Metric.fit(x, Recipe(distance=distance)))
             at_two, lower = (milliseconds(partial(ours, space, c, m), 5 * iterations) for m in (2.0, 1.3))
             peer = milliseconds(partial(theirs, x, c, distance), iterations)
             print(

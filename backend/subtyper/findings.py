@@ -7,25 +7,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subtyper.cluster.consensus.scan import Consensus, clustering_of
+from subtyper.cluster.consensus.scan import Consensus
+from subtyper.cluster.distances import Space
 from subtyper.cluster.fuzzy.scan import FuzzyScan
-from subtyper.cluster.hierarchical.trees import sample_tree
 from subtyper.cluster.indices import silhouettes_from
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.ordination import Ordination, principal_components, principal_coordinates
 from subtyper.cluster.scores import WeightingComparison
+from subtyper.cluster.solution import Solution
 from subtyper.describe.grouping import Cohort, Grouping
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.nuisances import nuisance_notices
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.options.kinds import Kind
-from subtyper.options.recipe import gaps_are_unknown
+from subtyper.options.recipe import Recipe
 from subtyper.options.spec import Spec
-from subtyper.prepare.prepared import Profiles
+from subtyper.prepare.prepared import Prepared
 from subtyper.prepare.replicates.merging import Replicates
+from subtyper.prepare.weights.frequency import effective_features
+from subtyper.steps import Step
 
-FORMAT = 1
+FORMAT = 2
 MOST_SAMPLES_DRAWN = 3000
-_MOST_LEAVES = 20_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,20 +45,24 @@ class Findings:
     supported: list[int]
     outliers: list[str]
     table: pd.DataFrame
-    steps: list[str]
+    record: list[Step]
     warnings: list[Notice]
     provenance: dict[str, Any]
-    effective_features: float
     weighting_comparison: WeightingComparison | None
-    prepared: Profiles
-    scan: Consensus | FuzzyScan
+    prepared: Prepared
+    solution: Solution
+
+    @property
+    def steps(self) -> list[str]:
+        """What was chosen, done and why."""
+        return [step.words for step in self.record]
 
     @property
     def ks(self) -> list[int]:
         return self.table.index.tolist()
 
     @property
-    def recipe(self) -> Spec:
+    def recipe(self) -> Recipe:
         """The spec with every automatic choice made."""
         return self.prepared.preparation.recipe
 
@@ -69,7 +76,7 @@ class Findings:
 
     @property
     def fuzzy(self) -> FuzzyScan | None:
-        return self.scan if isinstance(self.scan, FuzzyScan) else None
+        return self.solution if isinstance(self.solution, FuzzyScan) else None
 
     @property
     def replicates(self) -> Replicates | None:
@@ -116,29 +123,16 @@ class Findings:
         k = self.k if k is None else k
         if k == 1:
             return self._by_sample(np.ones(len(self.profiles), np.int64), "cluster")
-        if isinstance(self.scan, FuzzyScan):
-            return self._by_sample(self.scan.fits[self.checked_k(k)].labels + 1, "cluster")
-        return self._by_sample(
-            self.scan.at(self.checked_k(k))["labels"][self.scan.point_of_sample].astype(int) + 1, "cluster"
-        )
+        return self._by_sample(self.solution.labels(self.checked_k(k)) + 1, "cluster")
 
     def memberships(self, k: int | None = None) -> pd.DataFrame:
         """Samples x clusters, each row summing to 1. For a consensus, the item consensus as shares."""
-        k = self.checked_k(k)
-        if isinstance(self.scan, FuzzyScan):
-            return self._by_cluster(self.scan.fits[k].memberships)
-        own = self.labels(k).to_numpy()[:, None] == np.arange(1, k + 1)
-        shares = self.item_consensus(k).to_numpy(copy=True)
-        shares[np.isnan(shares)] = 1 - np.nanmax(shares, axis=1)[np.isnan(shares).any(axis=1)]
-        shares[own & ~shares.any(axis=1, keepdims=True)] = 1
-        return self._by_cluster(shares / shares.sum(axis=1, keepdims=True))
+        return self._by_cluster(self.solution.memberships(self.checked_k(k)))
 
     def confidence(self, k: int | None = None) -> "pd.Series[float]":
         """From 0 to 1: a sample's membership of, or mean consensus with, its own cluster. An outlier has 0."""
-        k = self.checked_k(k)
-        scores = self.memberships(k) if self.is_fuzzy else self.item_consensus(k)
-        own = np.nan_to_num(scores.to_numpy()[np.arange(len(scores)), self.labels(k).to_numpy() - 1])
-        return self._by_sample(np.where(scores.index.isin(self.outliers), 0, own), "confidence")
+        own = self.solution.confidence(self.checked_k(k))
+        return self._by_sample(np.where(self.profiles.index.isin(self.outliers), 0, own), "confidence")
 
     def consensus(self, k: int | None = None) -> pd.DataFrame:
         """Samples x samples: the share of their common draws in which two samples were clustered together."""
@@ -155,8 +149,7 @@ class Findings:
 
     def item_consensus(self, k: int | None = None) -> pd.DataFrame:
         """Samples x clusters: the mean consensus with the cluster's other members; NaN where there are none."""
-        k, scan = self.checked_k(k), self._consensus()
-        return self._by_cluster(scan.at(k)["item"][scan.point_of_sample, :k].astype(np.float64))
+        return self._by_cluster(self._consensus().item_consensus(self.checked_k(k)))
 
     def cluster_consensus(self, k: int | None = None) -> "pd.Series[float]":
         """The mean consensus inside each cluster; NaN for a singleton."""
@@ -166,10 +159,7 @@ class Findings:
 
     def tree(self, k: int | None = None) -> Floats | None:
         """SciPy's linkage matrix for the average-linkage tree of 1 - consensus."""
-        k = self.checked_k(k)
-        if isinstance(self.scan, FuzzyScan) or len(self.profiles) > _MOST_LEAVES:
-            return None
-        return sample_tree(self.scan.at(k)["merges"], self.scan.at(k)["heights"], self.scan.point_of_sample)
+        return self.solution.tree(self.checked_k(k))
 
     def order(self, k: int | None = None) -> Ints:
         """Positions of the samples for a heatmap, with each cluster in one piece."""
@@ -182,17 +172,20 @@ class Findings:
 
     def prepare(self, frame: pd.DataFrame, annotations: pd.DataFrame | None = None) -> pd.DataFrame:
         """New samples, as read, prepared as the analysed ones were. Absent features count as missing."""
-        features, preparation = self.input_features[self.prepared.columns], self.prepared.preparation
-        x = np.array(frame.reindex(columns=features), dtype=np.float64, order="C")
-        preparation.transform(x, pd.DataFrame(index=frame.index) if annotations is None else annotations)
-        preparation.scale(x)
-        return pd.DataFrame(x, frame.index, features)[self.matrix.columns]
+        annotations = pd.DataFrame(index=frame.index) if annotations is None else annotations
+        x = self.prepared.preparation.apply(frame.reindex(columns=self.input_features).to_numpy(float), annotations)
+        return pd.DataFrame(x, frame.index, self.input_features)[self.matrix.columns]
+
+    @cached_property
+    def metric(self) -> Metric:
+        """Between the rows of `matrix`."""
+        weights = None if self.recipe.weights == "none" else self.feature_weights.to_numpy()
+        return Metric.fit(self.matrix.to_numpy(), self.recipe, weights)
 
     @cached_property
     def cohort(self) -> Cohort:
         data, binary = self.prepared.data, self.kind == "binary" or self.recipe.transform == "presence"
-        unmeasured = self.prepared.missing if gaps_are_unknown(self.recipe) else None
-        units = np.arange(len(data.matrix))
+        unmeasured, units = self.prepared.unmeasured, self.prepared.units
         return Cohort(
             data.matrix,
             data.annotations,
@@ -228,25 +221,28 @@ class Findings:
     @cached_property
     def ordination(self) -> Ordination:
         """Of the representatives."""
-        x, weights = self.matrix.to_numpy()[self.representatives], self.feature_weights.to_numpy()
-        if self.recipe.distance == "euclidean":
-            return principal_components(x * weights)
-        return principal_coordinates(clustering_of(self.recipe).space(x, weights).pairwise())
+        x = self.matrix.to_numpy()[self.representatives]
+        if self.metric.is_euclidean:
+            return principal_components(self.metric.embed(x))
+        return principal_coordinates(Space.of(x, self.metric).pairwise())
 
     @cached_property
     def silhouette_widths(self) -> dict[int, Floats]:
         """For each k, of the representatives."""
         chosen = self.representatives
         labelings = np.array([self.grouping(k).labels[chosen] for k in self.ks])
-        distances = clustering_of(self.recipe).space(self.matrix.to_numpy()[chosen], None).pairwise()
+        distances = Space.of(self.matrix.to_numpy()[chosen], self.metric).pairwise()
         return dict(zip(self.ks, silhouettes_from(distances.__getitem__, labelings), strict=True))
 
     @cached_property
     def variance_shares(self) -> Floats:
         """Each clustered feature's share of the weighted variance."""
-        weights = self.feature_weights.to_numpy() ** (1 if self.recipe.algorithm == "fcm" else 2)
-        variances: Floats = self.matrix.to_numpy().var(axis=0) * weights
-        return variances / float(variances.sum())
+        return self.metric.variance_shares(self.matrix.to_numpy())
+
+    @property
+    def effective_features(self) -> float:
+        """How many equal features would carry the same variance."""
+        return effective_features(self.variance_shares)
 
     def summary(self) -> dict[str, Any]:
         """The contents of result.json."""
@@ -273,9 +269,9 @@ class Findings:
         return self.best_k if k is None else int(k)
 
     def _consensus(self) -> Consensus:
-        if isinstance(self.scan, FuzzyScan):
+        if not isinstance(self.solution, Consensus):
             raise InputError("A fuzzy analysis has memberships, and no consensus matrix.", "not_found")
-        return self.scan
+        return self.solution
 
     def _by_sample(self, values: Any, name: str) -> "pd.Series[Any]":
         return pd.Series(values, self.profiles.index, name=name)

@@ -11,7 +11,7 @@ from benchmarks import peers, r_peers
 from benchmarks.common import BARE, extended, once, rounded, seconds
 from benchmarks.width.cells import cell, cells
 from benchmarks.width.inputs import INPUTS, Input
-from subtyper.cluster.fuzzy.space import DISTANCES
+from subtyper.options.algorithms import ALGORITHMS
 from subtyper.options.spec import Distance
 
 CONFIGURATIONS: list[dict[str, Any]] = [
@@ -62,7 +62,7 @@ def method_rows() -> Iterator[list[str]]:
         yield [method, "fastcluster", *cells(partial(_by_consensus, method))]
     for method in "fcm", "cwfcm", "mwa":
         yield [method, "scikit-fuzzy, e1071", *cells(partial(_by_fuzzy, {"method": method}))]
-    for distance in DISTANCES[1:]:
+    for distance in ALGORITHMS["fcm"].distances[1:]:
         yield [f"fcm, {distance}", "the same", *cells(partial(_by_fuzzy, {"method": "fcm", "distance": distance}))]
 
 

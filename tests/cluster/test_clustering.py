@@ -8,21 +8,24 @@ from scipy.cluster.hierarchy import cut_tree, is_valid_linkage, linkage
 from scipy.spatial.distance import cdist
 
 from subtyper.cluster.consensus.layout import Layout
-from subtyper.cluster.consensus.resampling import Clustering, drawn
+from subtyper.cluster.consensus.resampling import Resampler, drawn
 from subtyper.cluster.consensus.summaries import pac, summarise
 from subtyper.cluster.consensus.votes import Votes
 from subtyper.cluster.distances import Space
 from subtyper.cluster.hierarchical.trees import sample_tree, tree
+from subtyper.cluster.metric import Metric
+from subtyper.cluster.points import Points
 from subtyper.numerics.padding import padded
 from subtyper.numerics.threads import slices
+from subtyper.options.recipe import Recipe
 from tests.tables import same_partition
 
 seeds = st.integers(0, 2**32 - 1)
 
 
 def cluster(x, weights, ks, **how):
-    clustering = Clustering(**how)
-    return clustering.label(Space.of(x).padded(clustering.squared), weights.astype(np.int32)[None], ks)[0, :, : len(x)]
+    resampler = Resampler(Points.distinct(x), Metric(), Recipe(**how), ks)
+    return resampler.labeller(x, Metric(), weights.astype(np.int32))[:, : len(x)]
 
 
 @given(seeds, st.sampled_from(["ward", "average", "complete"]), st.integers(20, 150), st.sampled_from([2, 4]))
@@ -38,7 +41,7 @@ def test_cuts_of_weighted_points_are_scipys_cuts_of_repeated_rows(seed, method, 
 @given(seeds, st.sampled_from(["ward", "average", "complete"]))
 def test_tied_distances_still_give_k_clusters_and_a_valid_tree(seed, method):
     x = np.unique(np.random.default_rng(seed).integers(2, size=(80, 6)), axis=0).astype(float)
-    merges, heights, labels = tree(Space.of(x).padded(False), np.ones(len(x), np.int32), method, 7)
+    merges, heights, labels = tree(Space.of(x, Metric()).padded(False), np.ones(len(x), np.int32), method, 7)
     assert len(set(labels)) == 7
     assert is_valid_linkage(sample_tree(merges, heights, np.tile(np.arange(len(x)), 2)))
 
@@ -47,7 +50,7 @@ def test_tied_distances_still_give_k_clusters_and_a_valid_tree(seed, method):
 def test_on_tied_distances_every_merge_is_of_two_clusters_nearest_to_each_other(seed, method, n):
     rng = np.random.default_rng(seed)
     x, counts = rng.integers(2, size=(n, 7)).astype(float), rng.choice([1, 1, 1, 2, 5], n)
-    merges, heights, _ = tree(Space.of(x).padded(method == "ward"), counts, method, 2)
+    merges, heights, _ = tree(Space.of(x, Metric()).padded(method == "ward"), counts, method, 2)
     clusters = {point: np.full(count, point) for point, count in enumerate(counts)}
 
     def apart(a, b):
@@ -68,7 +71,7 @@ def test_on_tied_distances_every_merge_is_of_two_clusters_nearest_to_each_other(
 def test_a_layout_only_reorders_and_keeps_each_island_together(seed, size):
     rng = np.random.default_rng(seed)
     islands = rng.permutation(np.arange(3 * size) % 3)
-    space = Space.of(rng.normal(size=(3 * size, 12)) + 100 * islands[:, None])
+    space = Space.of(rng.normal(size=(3 * size, 12)) + 100 * islands[:, None], Metric())
     layout = Layout.of(space.padded(False))
     assert sorted(layout.order) == list(range(3 * size))
     assert (layout.distances[:, : 3 * size] == space.pairwise()[np.ix_(layout.order, layout.order)]).all()

@@ -8,9 +8,11 @@ from sklearn import metrics
 
 import subtyper
 from subtyper.analysis.admission import admit
-from subtyper.cluster.consensus.resampling import Clustering, Resampler
+from subtyper.cluster.consensus.resampling import Resampler
 from subtyper.cluster.consensus.summaries import summarise
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
+from subtyper.options.recipe import Recipe
 from tests.real_data import real_path, real_table
 from tests.tables import blobs, named, same_partition
 
@@ -24,7 +26,7 @@ def test_agrees_with_consensusclusterplus_given_its_draws(monkeypatch):
     np.put_along_axis(weights, draws, 1, axis=1)
     points = Points.distinct(matrix.to_numpy(float))
     monkeypatch.setattr(Resampler, "weights", lambda self, indices: weights[indices])
-    votes = Resampler(points, None, Clustering(), range(2, 7)).votes(range(len(draws)))
+    votes = Resampler(points, Metric(), Recipe(), range(2, 7)).votes(range(len(draws)))
     classes = pd.read_csv(folder / "classes.csv", index_col=0)
     items, clusters = (pd.read_csv(folder / f"{name}_consensus.csv") for name in ("item", "cluster"))
     for k in votes.ks:

@@ -8,6 +8,8 @@ from sklearn import metrics
 
 from subtyper.cluster import indices
 from subtyper.cluster.distances import Space
+from subtyper.cluster.metric import Metric
+from subtyper.options.recipe import Recipe
 
 SCIPY = {
     "euclidean": lambda x: cdist(x, x),
@@ -27,7 +29,7 @@ SCIPY = {
 def test_agrees_with_scipy_and_is_symmetric(distance, n):
     rng = np.random.default_rng(n)
     x = rng.lognormal(size=(n, 21)) * (rng.random((n, 21)) < 0.7)
-    found = Space.of(x, distance).pairwise()
+    found = Space.of(x, Metric.fit(x, Recipe(distance=distance))).pairwise()
     np.testing.assert_allclose(found, SCIPY[distance](x), rtol=1e-4, atol=1e-6)
     assert (found == found.T).all()
 
@@ -36,18 +38,22 @@ def test_agrees_with_scipy_and_is_symmetric(distance, n):
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
 def test_minkowski_at_any_power_and_unit(power, unit):
     x = np.random.default_rng(0).normal(size=(20, 8)) * unit
-    np.testing.assert_allclose(Space.of(x, "minkowski", power).pairwise(), cdist(x, x, "minkowski", p=power), rtol=1e-4)
+    np.testing.assert_allclose(
+        Space.of(x, Metric("minkowski", minkowski_p=power)).pairwise(), cdist(x, x, "minkowski", p=power), rtol=1e-4
+    )
 
 
 def test_rare_features_survive_weights_that_span_many_orders():
     x = np.array([[1.0, 0, 0], [1, 1, 0], [1, 0, 1], [0, 0, 0]])
     weights = np.array([1, 1e-7, 1e-9])
-    np.testing.assert_allclose(Space.of(x, weights=weights).pairwise(), cdist(x * weights, x * weights), rtol=1e-5)
+    np.testing.assert_allclose(
+        Space.of(x, Metric(factors=weights)).pairwise(), cdist(x * weights, x * weights), rtol=1e-5
+    )
 
 
 def test_canberra_weights_multiply_the_terms():
     x, weights = np.array([[1.0, 0, 4], [3, 0, 1]]), np.array([2.0, 5, 0.5])
-    assert Space.of(x, "canberra", weights=weights).pairwise()[0, 1] == pytest.approx(2 * 0.5 + 0.5 * 0.6)
+    assert Space.of(x, Metric("canberra", weights)).pairwise()[0, 1] == pytest.approx(2 * 0.5 + 0.5 * 0.6)
 
 
 @given(st.integers(0, 2**32), st.integers(2, 8))
@@ -55,7 +61,7 @@ def test_indices_agree_with_scikit_learn(seed, k):
     rng = np.random.default_rng(seed)
     x, labels = rng.normal(100, 1, size=(30, 5)), rng.permutation(np.append(np.arange(k), rng.integers(k, size=30 - k)))
     np.testing.assert_allclose(
-        indices.silhouettes_from(Space.of(x).pairwise().__getitem__, labels[None])[0],
+        indices.silhouettes_from(Space.of(x, Metric()).pairwise().__getitem__, labels[None])[0],
         metrics.silhouette_samples(x, labels),
         atol=1e-4,
     )

@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 import subtyper
 from benchmarks.simulated import NOISE, planted
 from subtyper.cluster.distances import Space
+from subtyper.cluster.metric import Metric
 from subtyper.evidence.outliers import find_outliers
 from tests.real_data import real_table
 from tests.tables import blobs, named
@@ -100,7 +101,7 @@ def test_dominant_taxa_in_independent_sparse_counts_are_not_groups():
 
 def test_the_search_for_outliers_holds_only_a_few_tiles_of_distances(monkeypatch):
     monkeypatch.setenv("SUBTYPER_THREADS", "1")
-    space, reference = Space.of(np.random.default_rng(0).normal(size=(30_000, 10))), np.arange(400)
+    space, reference = Space.of(np.random.default_rng(0).normal(size=(30_000, 10)), Metric()), np.arange(400)
     find_outliers(space, reference)  # compiles
     tracemalloc.start()
     find_outliers(space, reference)

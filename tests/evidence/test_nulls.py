@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
-from subtyper.cluster.consensus.resampling import Clustering, Resampler
+from subtyper.cluster.consensus.resampling import Resampler
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
 from subtyper.evidence import nulls, structure
+from subtyper.options.recipe import Recipe
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -44,7 +46,7 @@ def test_shuffling_stays_among_samples_of_like_depth():
 
 def test_scores_follow_their_definitions_with_repeated_samples():
     x = np.random.default_rng(0).normal(size=(25, 4))[np.arange(40) % 25]
-    resampler, basis = Resampler(Points.distinct(x), None, Clustering(), range(3, 4)), nulls.trends(40, x[:, 0])
+    resampler, basis = Resampler(Points.distinct(x), Metric(), Recipe(), range(3, 4)), nulls.trends(40, x[:, 0])
     everyone = resampler.points.of_sample
     m = resampler.votes(range(structure.DRAWS)).consensus(3, everyone, everyone)
     residuals, others = x - basis @ (basis.T @ x), ~np.eye(40, dtype=bool)

@@ -12,10 +12,10 @@ import pandas as pd
 from numba.core.registry import CPUDispatcher
 
 import subtyper
-from subtyper.analysis import exports
+from subtyper.options.algorithms import ALGORITHMS
+from subtyper.present import exports
 from subtyper.analysis.pipeline import warm_up
 from subtyper.options.spec import Distance
-from subtyper.cluster.fuzzy.space import DISTANCES
 
 
 def compiled():
@@ -31,7 +31,7 @@ names = [f"M{row // 3}_r{row % 3}" for row in range(len(x))]
 tables = [pd.DataFrame(x), pd.DataFrame(np.rint(x), dtype=np.int32), pd.DataFrame(x[:20, :1]), pd.DataFrame(x.T)]
 options = [
     *({"distance": name, "feature_fraction": 0.8} for name in get_args(Distance)),
-    *({"distance": name, "method": "fcm", "fuzzifier": 2} for name in DISTANCES),
+    *({"distance": name, "method": "fcm", "fuzzifier": 2} for name in ALGORITHMS["fcm"].distances),
     *({"algorithm": name} for name in ("kmeans", "pam", "fcm")),
     *({"method": name} for name in ("pwsc", "cwfcm")),
 ]

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import psutil
 
-from subtyper.cluster.consensus.resampling import draw_size
-from subtyper.cluster.fuzzy.scan import check_fuzzy
+from subtyper.cluster.consensus.resampling import REPRESENTATIVES, draw_size
+from subtyper.cluster.metric import Metric
+from subtyper.cluster.points import Points
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
 from subtyper.numerics.threads import thread_count
-from subtyper.options.recipe import is_fuzzy
+from subtyper.options.algorithms import find_algorithm
 from subtyper.options.spec import Spec, named
-from subtyper.prepare.prepared import Prepared, prepare
+from subtyper.prepare.prepared import prepare
 from subtyper.prepare.selection import select
 
-REPRESENTATIVES = 2000
 _DEFAULT_MOST_K = 10
 _CELLS_PREPARED_AT_ONCE = 500_000
 
@@ -29,24 +29,18 @@ class Estimate:
 def admit(dataset: Dataset, spec: Spec, memory_limit: int | None = None) -> Estimate:
     """The cost of an analysis, or an InputError. Small data are prepared, so that every bad option shows at once."""
     if dataset.matrix.size <= _CELLS_PREPARED_AT_ONCE:
-        prepared = prepare(dataset, spec)
-        n, d = prepared.x.shape
-        k_range(prepared)
+        prepared, arranged = prepare(dataset, spec)
+        x, recipe = arranged.x, prepared.recipe
+        n, d = x.shape
+        k_range(recipe, n, len(Points.distinct(x, Metric.fit(x, recipe, arranged.weights).visible(x)).counts))
     else:
         n, d = select(dataset, spec)[0].matrix.shape
-        _fit_range(spec, n, n)
+        k_range(spec, n, n)
     return check_memory(n, d, spec, memory_limit, dataset.matrix.size)
 
 
-def k_range(prepared: Prepared) -> range:
-    x, recipe = prepared.x, prepared.recipe
-    if recipe.algorithm == "fcm":
-        check_fuzzy(recipe.distance, *x.shape)
-    return _fit_range(recipe, len(x), len(prepared.points.counts))
-
-
-def _fit_range(spec: Spec, n: int, distinct: int) -> range:
-    if is_fuzzy(spec):
+def k_range(spec: Spec, n: int, distinct: int) -> range:
+    if spec.fits_once:
         limit, reason = n - 1, f"there are {n:,} samples"
     else:
         limit = draw_size(n, spec.sample_fraction)
@@ -80,13 +74,13 @@ def _estimate(n: int, d: int, spec: Spec, cells: int) -> Estimate:
     last = _DEFAULT_MOST_K if spec.k is None else spec.k if isinstance(spec.k, int) else spec.k[1]
     memory, seconds = 4e8 + 8 * 5 * cells, 3e-8 * cells + spec.nulls * 2e-7 * min(n, 400) ** 2
     fuzzy_fit = 2e-8 * n * d * last**2
-    if is_fuzzy(spec):
+    if spec.fits_once:
         return Estimate(int(memory + 8 * n * last**2), seconds + spec.restarts * fuzzy_fit)
     points = n if n <= spec.exact_limit else min(REPRESENTATIVES, spec.exact_limit)
     pairs = points**2
     distances = pairs * d * (2e-11 if spec.distance in ("auto", "euclidean", "pearson") else 1e-10)
-    draw = pairs * {"kmeans": 3e-9, "pam": 1e-9 * last}.get(spec.algorithm, 1.2e-9)
-    draw += fuzzy_fit / 5 * (spec.algorithm == "fcm") + distances * (spec.feature_fraction < 1)
+    algorithm = find_algorithm("hierarchical" if spec.algorithm == "auto" else spec.algorithm)
+    draw = algorithm.draw_seconds(points, d, last) + distances * (spec.feature_fraction < 1)
     each_thread = 4 * pairs * (1 if spec.feature_fraction < 1 else 0.45)
     memory += max(4 * pairs + thread_count() * each_thread, 12 * pairs) + points * last * spec.resamples
     seconds += distances + 6e-11 * n * points * d * (points < n) + spec.resamples * draw + 1e-8 * pairs * last

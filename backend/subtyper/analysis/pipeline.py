@@ -10,20 +10,20 @@ import pandas as pd
 from subtyper.analysis.admission import check_memory, k_range
 from subtyper.analysis.provenance import provenance
 from subtyper.analysis.result import Result
-from subtyper.cluster.consensus.scan import Consensus, clustering_of, resampler_of, scan_consensus
-from subtyper.cluster.fuzzy.scan import FuzzyScan, scan_fuzzy
+from subtyper.cluster.consensus.resampling import resampler_of
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
-from subtyper.cluster.scores import WeightingComparison, compare_weighting, score
+from subtyper.cluster.scores import compare_weighting, score
+from subtyper.cluster.solving import solve
 from subtyper.errors import InputError
-from subtyper.evidence.test import Evidence, weigh_evidence
-from subtyper.evidence.verdict import describe_method, judge
+from subtyper.evidence.test import weigh_evidence
+from subtyper.evidence.verdict import judge
 from subtyper.formats import Dataset, read
 from subtyper.numerics.threads import one_blas_thread
-from subtyper.numerics.work import Progress, Spread, Work, in_turn, quietly
-from subtyper.options.recipe import is_fuzzy
+from subtyper.numerics.work import Progress, Share, Work, in_turn, quietly
 from subtyper.options.spec import Spec
-from subtyper.prepare.prepared import Prepared, prepare
-from subtyper.prepare.weights.frequency import BY_FREQUENCY, effective_features
+from subtyper.prepare.prepared import prepare
+from subtyper.prepare.weights.frequency import BY_FREQUENCY
 
 
 def run(
@@ -33,12 +33,12 @@ def run(
     annotations: Any = None,
     samples_in: str | None = None,
     progress: Progress | None = None,
-    spread: Spread | None = None,
+    share: Share | None = None,
     **options: Any,
 ) -> Result:
     """Analyse a file, a Dataset or a samples x features DataFrame. Keywords are options of `Spec`, and override it."""
     spec = Spec.parse((spec.model_dump() if isinstance(spec, Spec) else spec or {}) | options)
-    work = Work(progress or quietly, spread or in_turn)
+    work = Work(progress or quietly, share or in_turn)
     work.progress(0.0, "Preparing the data")
     if not isinstance(data, Dataset):
         data = read(data, annotations, samples_in=samples_in)
@@ -68,13 +68,26 @@ def warm_up(everything: bool = True) -> None:
 
 
 def _analyse(dataset: Dataset, spec: Spec, work: Work, origin: Future[dict[str, Any]]) -> Result:
-    prepared = prepare(dataset, spec)
-    recipe, ks = prepared.recipe, k_range(prepared)
-    check_memory(len(prepared.points.counts), prepared.x.shape[1], recipe)
-    evidence = weigh_evidence(prepared, ks, work) if spec.nulls else None
-    scan, table, comparison = (_fuzzy if is_fuzzy(recipe) else _consensus)(prepared, ks, evidence, work)
-    verdict = judge(prepared, scan, evidence)
-    weights = 1 if prepared.weights is None else prepared.weights ** (1 if recipe.algorithm == "fcm" else 2)
+    prepared, arranged = prepare(dataset, spec)
+    x, recipe = arranged.x, prepared.recipe
+    metric = Metric.fit(x, recipe, arranged.weights)
+    everyone = points = Points.distinct(x, metric.visible(x))
+    ks = k_range(recipe, len(x), len(points.counts))
+    check_memory(len(points.counts), x.shape[1], recipe)
+    evidence = weigh_evidence(prepared, arranged, metric, ks, work) if spec.nulls else None
+    # Where there are groups, an outlier must not use up a cluster. Where there are none, it is the split to show.
+    if evidence and evidence.significant and 0 < len(evidence.outliers) <= len(points.counts) - ks[-1]:
+        points = points.without(evidence.outliers, metric)
+    compares = recipe.weights in BY_FREQUENCY and not recipe.fits_once
+    span = 0.4 if evidence else 0.05, 0.7 if compares else 0.95
+    resampler = resampler_of(points, metric, ks, recipe)
+    solution = solve(x, resampler, ks, work, span)
+    table = solution.scores()
+    indices = [name for name in recipe.indices if name not in table]
+    shared = resampler if resampler.points is everyone else None
+    table = table.assign(**score(x, metric, solution.labelings(), indices, shared))
+    steps, notices = solution.describe(x, metric, recipe)
+    verdict = judge(prepared, arranged, solution, evidence)
     return Result(
         spec=spec,
         k=verdict.k,
@@ -84,41 +97,10 @@ def _analyse(dataset: Dataset, spec: Spec, work: Work, origin: Future[dict[str, 
         supported=verdict.supported,
         outliers=verdict.outliers,
         table=table.join(evidence.table) if evidence else table,
-        steps=prepared.steps + describe_method(prepared, scan) + (evidence.steps if evidence else []),
-        warnings=verdict.notices + (evidence.notices if evidence else []) + prepared.notices,
+        record=prepared.steps + steps + (evidence.steps if evidence else []),
+        warnings=notices + verdict.notices + (evidence.notices if evidence else []) + prepared.notices,
         provenance=origin.result(),
-        effective_features=effective_features(prepared.variances * weights),
-        weighting_comparison=comparison,
-        prepared=prepared.in_file_order(),
-        scan=scan.take(np.argsort(prepared.transformed.rows)),
+        weighting_comparison=compare_weighting(x, recipe, solution, work, (span[1], 0.95)) if compares else None,
+        prepared=prepared,
+        solution=solution.take(np.argsort(arranged.rows), np.argsort(arranged.columns)),
     )
-
-
-def _fuzzy(
-    prepared: Prepared, ks: range, evidence: Evidence | None, work: Work
-) -> tuple[FuzzyScan, pd.DataFrame, None]:
-    weights = np.ones(prepared.x.shape[1]) if prepared.weights is None else prepared.weights
-    scan = scan_fuzzy(prepared.x, weights, ks, prepared.recipe, work)
-    labelings = np.array([fit.labels for fit in scan.fits.values()])
-    more = [name for name in prepared.recipe.indices if name not in scan.table]
-    table = scan.table.assign(**score(prepared, labelings, more))
-    return scan.take_features(np.argsort(prepared.clustered)), table, None
-
-
-def _consensus(
-    prepared: Prepared, ks: range, evidence: Evidence | None, work: Work
-) -> tuple[Consensus, pd.DataFrame, WeightingComparison | None]:
-    recipe, points, weights = prepared.recipe, prepared.points, prepared.weights
-    # Where there are groups, an outlier must not use up a cluster. Where there are none, it is the split to show.
-    if evidence and evidence.significant and 0 < len(evidence.outliers) <= len(points.counts) - ks[-1]:
-        points = points.without(evidence.outliers, lambda x: clustering_of(recipe).space(x, weights))
-    compares = recipe.weights in BY_FREQUENCY
-    start, end = 0.4 if evidence else 0.05, 0.7 if compares else 0.95
-    resampler = resampler_of(points, weights, ks, recipe)
-    scan = scan_consensus(resampler, ks, recipe.resamples, work, "consensus", (start, end))
-    table = scan.table().assign(**score(prepared, scan.labelings(), recipe.indices, resampler))
-    if not compares:
-        return scan, table, None
-    resampler = resampler_of(Points.distinct(prepared.x), None, ks, recipe)
-    plain = scan_consensus(resampler, ks, recipe.resamples, work, "unweighted", (end, 0.95))
-    return scan, table, compare_weighting(prepared, ks, scan.labelings(), plain.labelings())

@@ -7,7 +7,7 @@ import numpy as np
 
 from subtyper.numerics.arrays import Array, Scalar
 from subtyper.numerics.jit import inline, kernel
-from subtyper.numerics.lanes import LANES, greater, load, magnitude, spread, store
+from subtyper.numerics.lanes import LANES, broadcast, greater, load, magnitude, store
 from subtyper.numerics.power import minkowski_term, raise_to
 
 # Below this share of the two squared norms, a distance from the Gram matrix has lost too many digits.
@@ -67,7 +67,7 @@ def sum_terms(a: Array, b: Array, weights: Array, canberra: bool, upper: bool) -
         _transpose(b[j : j + LANES], panel)
         for i in range(0, min(j + LANES, n) if upper else n, 4):
             rows = i, min(i + 1, last), min(i + 2, last), min(i + 3, last)
-            sum0 = sum1 = sum2 = sum3 = spread(np.float32(0))
+            sum0 = sum1 = sum2 = sum3 = broadcast(np.float32(0))
             for f in range(d):
                 values, weight = load(panel, (f, 0)), weights[f]
                 sum0 += _term(canberra, a[rows[0], f], values, weight)
@@ -87,7 +87,7 @@ def minkowski(a: Array, b: Array, power: float, upper: bool) -> Array:
     for j in range(0, len(b), LANES):
         _transpose(b[j : j + LANES], panel)
         for i in range(min(j + LANES, n) if upper else n):
-            total = spread(0.0)
+            total = broadcast(0.0)
             for f in range(d):
                 total += minkowski_term(magnitude(a[i, f] - load(panel, (f, 0))), power)
             store(tile, (i, j), raise_to(total, 1 / power))
@@ -102,15 +102,3 @@ def mirror(matrix: Array) -> None:
         for j in range(top + 1, n):
             for i in range(top, min(top + _TILE, j)):
                 matrix[np.uint64(j), np.uint64(i)] = matrix[np.uint64(i), np.uint64(j)]
-
-
-@kernel
-def average_ranks(x: Array, order: Array, ranks: Array) -> None:
-    """Ranks within each row, given the order that sorts it."""
-    for i in range(len(x)):
-        start = 0
-        for stop in range(1, x.shape[1] + 1):
-            if stop == x.shape[1] or x[i, order[i, stop]] != x[i, order[i, start]]:
-                for place in range(start, stop):
-                    ranks[i, order[i, place]] = (start + stop + 1) / 2
-                start = stop

@@ -62,14 +62,6 @@ def silhouettes_of_sums(sums: Floats, labelings: Ints, sizes: Array, starts: Seq
     return np.asarray(np.divide(between - within, larger, out=0 * between, where=(size > 1) & (larger > 0)))
 
 
-def centres(x: Floats, labels: Ints) -> Floats:
-    """Each cluster's mean; zeros for an empty one."""
-    from scipy.sparse import csr_array
-
-    shares = 1 / np.bincount(labels)[labels]
-    return np.asarray(csr_array((shares, (labels, np.arange(len(x))))) @ x)
-
-
 def calinski_harabasz(x: Floats, labelings: Ints) -> Floats:
     """Between over within sums of squares, each per degree of freedom; NaN where there is no spread within clusters."""
     members, columns = indicators(labelings)

@@ -6,22 +6,25 @@ summed over its own pairs, and its sum of squares is its spread over its size.
 
 import numpy as np
 
-from subtyper.numerics.arrays import Array, Scalar
+from subtyper.cluster.hierarchical.trees import tree_labels
+from subtyper.cluster.metric import CORRELATIONS
+from subtyper.numerics.arrays import Array, Floats, Ints, Scalar
 from subtyper.numerics.jit import inline, kernel
 from subtyper.numerics.lanes import (
     LANES,
     OFFSETS,
+    broadcast,
     if_equal,
     if_less,
     keep_rolled,
     least_lane,
     lesser,
     load,
-    spread,
     store,
     sum_of_lanes,
 )
 from subtyper.numerics.padding import add_row
+from subtyper.options.recipe import Recipe
 
 _MOST_SWEEPS = 30
 # A move must gain more than float32 sums can be wrong by.
@@ -34,13 +37,13 @@ def _first_move(sums: Array, sizes: Array, within: Array, weights: Array, label:
     """Of sixteen points from j, the first after `skipped` that gains by moving: 256 x its lane + its new cluster."""
     keep_rolled()
     weight, own = load(weights, j), load(label, j)
-    least, best, staying, own_size = spread(np.float32(np.inf)), own, weight, weight
+    least, best, staying, own_size = broadcast(np.float32(np.inf)), own, weight, weight
     for c in range(len(sums)):
         excess = load(sums, (c, j)) - within[c]
         staying, own_size = if_equal(own, c, excess, staying), if_equal(own, c, sizes[c], own_size)
         cost = if_equal(own, c, np.inf, excess / (sizes[c] + weight))
         best, least = if_less(cost, least, c, best), lesser(cost, least)
-    rest, lane, none = own_size - weight, load(OFFSETS, 0), spread(_NO_MOVE)
+    rest, lane, none = own_size - weight, load(OFFSETS, 0), broadcast(_NO_MOVE)
     moves = if_less(least * rest, _GAIN * staying, (lane << 8) + best, none)
     return least_lane(if_less(lane, skipped, none, if_equal(lesser(weight, rest), 0, none, moves)))
 
@@ -51,7 +54,7 @@ def _refine(squares: Array, weights: Array, sums: Array, label: Array, spreads: 
     keep_rolled()
     sizes, within, width = notes[0], notes[1], len(weights)
     for c in range(len(sums)):
-        size = total = zero = spread(np.float32(0))
+        size = total = zero = broadcast(np.float32(0))
         for j in range(0, width, LANES):
             weight = if_equal(load(label, j), c, load(weights, j), zero)
             size, total = size + weight, total + weight * load(sums, (c, j))
@@ -103,3 +106,12 @@ def refine_draws(squares: Array, weights: Array, first_k: int, labels: Array) ->
             _refine(squares, weight, sums[:k], label, spreads, notes)
             for i in range(n):
                 labels[draw, level, i] = label[i]
+
+
+def wants_squares(recipe: Recipe) -> bool:
+    return recipe.distance not in CORRELATIONS  # 1 - r is a square already
+
+
+def label_draws(distances: Floats, weights: Ints, ks: range, recipe: Recipe, labels: Ints) -> None:
+    tree_labels(distances, weights, "ward", ks, labels)
+    refine_draws(distances, weights, ks.start, labels)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from subtyper.numerics.arrays import Array, Scalar
+from subtyper.numerics.arrays import Array, Floats, Ints, Scalar
 from subtyper.numerics.jit import inline, kernel
-from subtyper.numerics.lanes import LANES, greater, if_less, keep_rolled, lesser, load, spread, store
+from subtyper.numerics.lanes import LANES, broadcast, greater, if_less, keep_rolled, lesser, load, store
 from subtyper.numerics.padding import add_row
+from subtyper.options.recipe import Recipe
 
 _MOST_SWAPS = 200
 # The rows of a state: each point's owner and its distances to its two nearest medoids. Then, for each candidate, the
@@ -29,7 +30,7 @@ def _update(distances: Array, weights: Array, medoids: Array, state: Array, now:
     """Bring the state up to date with the medoids. A point votes again only if its two nearest have changed."""
     keep_rolled()
     for j in range(0, state.shape[1], LANES):
-        owner = first = second = spread(np.float32(np.inf))
+        owner = first = second = broadcast(np.float32(np.inf))
         for c in range(len(medoids)):
             to_medoid = load(distances, (medoids[c], j))
             owner, second = if_less(to_medoid, first, c, owner), lesser(second, greater(first, to_medoid))
@@ -91,3 +92,11 @@ def medoid_draws(distances: Array, weights: Array, first_k: int, labels: Array) 
                     break
             for i in points:
                 labels[draw, k - first_k, i] = state[OWNER, i]
+
+
+def wants_squares(recipe: Recipe) -> bool:
+    return False
+
+
+def label_draws(distances: Floats, weights: Ints, ks: range, recipe: Recipe, labels: Ints) -> None:
+    medoid_draws(distances, weights, ks.start, labels)

@@ -1,4 +1,4 @@
-"""The indices of each clustering. All are on the unweighted matrix, so that methods can be compared."""
+"""The indices of each clustering. All but the silhouette are on the unweighted matrix, to compare methods by."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,10 +8,15 @@ import numpy as np
 import pandas as pd
 
 from subtyper.cluster import indices
-from subtyper.cluster.consensus.resampling import Resampler
+from subtyper.cluster.consensus.resampling import Resampler, resampler_of
+from subtyper.cluster.consensus.scan import scan_consensus
 from subtyper.cluster.distances import Space
+from subtyper.cluster.metric import Metric
+from subtyper.cluster.points import Points
+from subtyper.cluster.solution import Solution
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.prepare.prepared import Prepared
+from subtyper.numerics.work import Work
+from subtyper.options.recipe import Recipe
 
 SILHOUETTE_SAMPLES = 20_000
 COMPARED = ("entropy", "calinski_harabasz")
@@ -35,28 +40,33 @@ class WeightingComparison:
         return pd.DataFrame(rows, pd.Index(COMPARED, name="index"), ["u", "p_value"])
 
 
-def compare_weighting(prepared: Prepared, ks: range, weighted: Ints, unweighted: Ints) -> WeightingComparison:
-    sides = {"weighted": score(prepared, weighted, COMPARED), "unweighted": score(prepared, unweighted, COMPARED)}
+def compare_weighting(
+    x: Floats, recipe: Recipe, weighted: Solution, work: Work, span: tuple[float, float]
+) -> WeightingComparison:
+    metric, ks = Metric.fit(x, recipe), weighted.ks
+    plain = scan_consensus(resampler_of(Points.distinct(x), metric, ks, recipe), ks, work, "unweighted", span)
+    solutions = {"weighted": weighted, "unweighted": plain}
+    sides = {side: score(x, metric, solution.labelings(), COMPARED) for side, solution in solutions.items()}
     columns = {f"{index}_{side}": scores[index] for index in COMPARED for side, scores in sides.items()}
     return WeightingComparison(pd.DataFrame(columns, index=pd.Index(list(ks), name="k")))
 
 
 def score(
-    prepared: Prepared, labelings: Ints, names: Sequence[str], resampler: Resampler | None = None
+    x: Floats, metric: Metric, labelings: Ints, names: Sequence[str], resampler: Resampler | None = None
 ) -> dict[str, Floats]:
-    x = prepared.x
+    """A resampler of these very samples lends its distances."""
     scorers: dict[str, Callable[[], Floats]] = {
         "entropy": lambda: np.array([indices.size_entropy(labels) for labels in labelings]),
         "calinski_harabasz": lambda: indices.calinski_harabasz(x, labelings),
-        "silhouette": lambda: _silhouettes(prepared, labelings, resampler),
+        "silhouette": lambda: _silhouettes(x, metric, labelings, resampler),
         "davies_bouldin": lambda: np.array([indices.davies_bouldin(x, labels) for labels in labelings]),
     }
     return {name: scorers[name]() for name in dict.fromkeys(names)}
 
 
-def _silhouettes(prepared: Prepared, labelings: Ints, resampler: Resampler | None) -> Floats:
-    if resampler and resampler.points is prepared.points and prepared.weights is None:
-        points, order, squared = resampler.points, resampler.layout.order, resampler.clustering.squared
+def _silhouettes(x: Floats, metric: Metric, labelings: Ints, resampler: Resampler | None) -> Floats:
+    if resampler:
+        points, order, squared = resampler.points, resampler.layout.order, resampler.squared
         distances = resampler.layout.distances[:, : len(order)]
         first = np.unique(points.of_sample, return_index=True)[1]
         scores = indices.silhouettes_from(
@@ -64,9 +74,9 @@ def _silhouettes(prepared: Prepared, labelings: Ints, resampler: Resampler | Non
             labelings[:, first[order]],
             points.counts[order],
         )
-        return np.asarray(scores @ points.counts[order] / len(prepared.x))
-    some = slice(None, None, -(-len(prepared.x) // SILHOUETTE_SAMPLES))
-    space = Space.of(prepared.x[some], prepared.recipe.distance, prepared.recipe.minkowski_p)
+        return np.asarray(scores @ points.counts[order] / len(x))
+    some = slice(None, None, -(-len(x) // SILHOUETTE_SAMPLES))
+    space = Space.of(x[some], metric)
     return np.asarray(
         indices.silhouettes_from(lambda rows: space.between(rows, slice(None)), labelings[:, some]).mean(axis=1)
     )

@@ -21,8 +21,8 @@ def find_outliers(space: Space, reference: Ints) -> Ints:
     among = space.between(reference, reference)
     if n < _FEWEST_SAMPLES or not (usual := np.median(reach := _reach(among))):
         return np.array([], np.int64)
-    spread = 1.4826 * np.median(np.abs(np.log(np.maximum(reach / usual, 1e-9))))
-    limit = max(usual * max(np.exp(_ROBUST_SDS * spread), _LEAST_RATIO), np.median(among))
+    robust_sd = 1.4826 * np.median(np.abs(np.log(np.maximum(reach / usual, 1e-9))))
+    limit = max(usual * max(np.exp(_ROBUST_SDS * robust_sd), _LEAST_RATIO), np.median(among))
     if len(reference) < n:
         reach = np.concatenate(parallel(lambda rows: _reach(space.between(rows, reference)), slices(n, 1024)))
     suspects = np.argsort(-reach, kind="stable")[: min(np.count_nonzero(reach > limit), max(int(_MOST_SHARE * n), 2))]

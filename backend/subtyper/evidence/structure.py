@@ -23,7 +23,7 @@ def scores(resampler: Resampler, basis: Floats) -> Floats:
     with: Σ_i (Σ_j≠i M_ij <x_i, x_j> / Σ_j M_ij) / Σ_i <x_i, x_i>, with the trends in `basis` taken out of x. A cluster
     of one adds nothing to it, so heavy tails do not pass for groups. The other score is the crispness of M.
     """
-    draws = DRAWS if resampler.clustering.algorithm == "hierarchical" else DRAWS // 2
+    draws = DRAWS if resampler.recipe.algorithm == "hierarchical" else DRAWS // 2
     order = resampler.layout.order
     votes = Votes(resampler.ks, resampler.votes(range(draws)).planes.take(order, axis=2))
     n, of_sample = len(basis), np.argsort(order)[resampler.points.of_sample]

@@ -1,12 +1,13 @@
 """Are there groups at all, and how many? The data are set against nulls that go through the same draws."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from subtyper.cluster.consensus.resampling import Clustering, Resampler
-from subtyper.cluster.consensus.scan import clustering_of
+from subtyper.cluster.consensus.resampling import Resampler
+from subtyper.cluster.distances import Space
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
 from subtyper.errors import Notice
 from subtyper.evidence import structure
@@ -16,7 +17,10 @@ from subtyper.evidence.structure import CRISPNESS, STRENGTH
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 from subtyper.numerics.work import Work
-from subtyper.prepare.prepared import Prepared
+from subtyper.options.algorithms import find_algorithm
+from subtyper.options.recipe import Recipe
+from subtyper.prepare.prepared import Arranged, Prepared
+from subtyper.steps import Step
 
 ALPHA = 0.05
 MOST_SAMPLES = 400
@@ -31,7 +35,7 @@ class Evidence:
     supported: list[int]
     table: pd.DataFrame
     outliers: Ints
-    steps: list[str]
+    steps: list[Step]
     notices: list[Notice]
     blurred: bool
     """Whether many samples change groups from draw to draw, at `best_k`."""
@@ -41,23 +45,25 @@ class Evidence:
         return self.p_value <= ALPHA
 
 
-def weigh_evidence(prepared: Prepared, ks: range, work: Work) -> Evidence:
-    recipe, n = prepared.recipe, len(prepared.x)
-    # Fuzzy c-means is too slow to repeat thousands of times. The Ward trees that it starts from stand in for it.
-    clustering = clustering_of(recipe)
-    if recipe.algorithm == "fcm":
-        clustering = replace(clustering, algorithm="hierarchical", linkage="ward")
+def weigh_evidence(prepared: Prepared, arranged: Arranged, metric: Metric, ks: range, work: Work) -> Evidence:
+    n, algorithm = len(arranged.x), prepared.recipe.algorithm
+    tested = {
+        "algorithm": find_algorithm(algorithm).stand_in or algorithm,
+        "sample_fraction": 0.8,
+        "feature_fraction": 1,
+    }
+    recipe = prepared.recipe.model_copy(update=tested | {"feature_fraction": 1})
     rows = np.sort(np.random.default_rng(recipe.seed).permutation(n)[:MOST_SAMPLES])
     outliers: Ints = np.array([], np.int64)
     if prepared.preparation.kind != "binary":
-        outliers = find_outliers(clustering.space(prepared.x, prepared.weights), rows)
+        outliers = find_outliers(Space.of(arranged.x, metric), rows)
     rows = np.setdiff1d(rows, outliers)
 
     tests, words = [], []
-    for index, make in enumerate(makers := null_models(prepared, rows, clustering)):
+    for index, make in enumerate(makers := null_models(prepared, arranged, rows, metric)):
         span = np.interp([index, index + 1], [0, len(makers)], _SPAN)
         model = make()
-        tests.append(_runs(model, clustering, ks, recipe.nulls, recipe.seed, work, index, (span[0], span[1])))
+        tests.append(_runs(model, recipe, ks, work, index, (span[0], span[1])))
         words.append(f"{len(tests[-1]) - 1:,} {model.words}")
         if structure.p_values(tests[-1][:, STRENGTH]).min() > ALPHA:
             break
@@ -67,10 +73,12 @@ def weigh_evidence(prepared: Prepared, ks: range, work: Work) -> Evidence:
     best = structure.best_level(tests[0]) if p_value <= ALPHA else structure.crispest_level(tests[0])
     others = [level for level in structure.rival_levels(tests[0], best) if p_values[:, level].max() <= ALPHA]
     supported = sorted(ks[level] for level in [best, *others[:2]])
-    steps = [f"Tested for groups against {', and '.join(words)}."]
+    steps = [Step("test", f"Tested for groups against {', and '.join(words)}.")]
     notices = []
     if n > MOST_SAMPLES:
-        steps.append(f"The test and the choice of k used a random {len(rows):,} of the {n:,} samples.")
+        steps.append(
+            Step("test", f"Used a random {len(rows):,} of the {n:,} samples for the test and the choice of k.")
+        )
     if (recipe.nulls + 1) * ALPHA < 1:
         message = f"With {recipe.nulls} nulls, p cannot reach {ALPHA}. Use at least {round(1 / ALPHA) - 1}."
         notices.append(Notice("too_few_nulls", message))
@@ -87,10 +95,8 @@ def _table(ks: range, strength: Floats, support: Floats) -> pd.DataFrame:
 
 def _runs(
     model: NullModel,
-    clustering: Clustering,
+    recipe: Recipe,
     ks: range,
-    nulls: int,
-    seed: int,
     work: Work,
     test: int,
     span: tuple[float, float],
@@ -98,13 +104,13 @@ def _runs(
     """The scores of the real data and then of nulls: runs x 2 x ks. Stops, between blocks, once p is far from ALPHA."""
 
     def score(run: int) -> Floats:
-        x = model.draw(np.random.default_rng([seed, test, run])) if run else model.real
-        return structure.scores(Resampler(Points.distinct(x), model.weights, clustering, ks, seed=seed), model.basis)
+        x = model.draw(np.random.default_rng([recipe.seed, test, run])) if run else model.real
+        return structure.scores(Resampler(Points.distinct(x), model.metric, recipe, ks), model.basis)
 
     def compute(block: int) -> Floats:
-        return np.array(parallel(score, range(nulls + 1)[blocks[block]]))
+        return np.array(parallel(score, range(recipe.nulls + 1)[blocks[block]]))
 
-    blocks, middle = slices(nulls + 1, _RUNS_IN_A_BLOCK), span[0] + (span[1] - span[0]) / 5
+    blocks, middle = slices(recipe.nulls + 1, _RUNS_IN_A_BLOCK), span[0] + (span[1] - span[0]) / 5
     step = "Comparing with data that have no groups"
     runs = work.blocks(f"nulls-{test}-first", 1, compute, step, (span[0], middle))
     if len(blocks) > 1 and structure.p_values(runs[0][:, STRENGTH]).min() < 6 * ALPHA:

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from subtyper.cluster.consensus.scan import Consensus
-from subtyper.cluster.fuzzy.scan import FuzzyScan
+from subtyper.cluster.solution import Solution
 from subtyper.errors import Notice, listed
 from subtyper.evidence.test import Evidence
 from subtyper.numerics.arrays import Ints
-from subtyper.options.recipe import gaps_are_unknown
-from subtyper.prepare.prepared import Prepared
+from subtyper.prepare.prepared import Arranged, Prepared
 
 ALGORITHM_NAMES = {"kmeans": "k-means", "pam": "partitioning around medoids", "fcm": "fuzzy c-means"}
 _MOST_NAMED = 4
@@ -26,18 +24,14 @@ class Verdict:
     notices: list[Notice]
 
 
-def judge(prepared: Prepared, scan: Consensus | FuzzyScan, evidence: Evidence | None) -> Verdict:
-    if isinstance(scan, FuzzyScan):
-        best_k, notices = scan.best_k, list(scan.notices)
-        labels = scan.fits[best_k].labels
-    else:
-        best_k, notices = evidence.best_k if evidence else scan.crispest_k(), []
-        labels = scan.labelings()[best_k - scan.ks.start]
+def judge(prepared: Prepared, arranged: Arranged, solution: Solution, evidence: Evidence | None) -> Verdict:
+    best_k, notices = solution.preferred_k(evidence.best_k if evidence else None), []
+    labels = solution.labels(best_k)
     fixed, found = isinstance(prepared.recipe.k, int), evidence is None or evidence.significant
     supported = evidence.supported if evidence and found else []
-    carried = _carried_features(prepared, labels)
+    carried = _carried_features(prepared, arranged, labels)
     words = _words(best_k, fixed, evidence, [k for k in supported if k != best_k], carried)
-    outliers = prepared.names(evidence.outliers) if evidence else []
+    outliers = sorted(prepared.data.matrix.index[arranged.rows[evidence.outliers]]) if evidence else []
     if outliers:
         what = "is an outlier, not a subtype" if len(outliers) == 1 else "are outliers, not subtypes"
         words += f" {listed(outliers)} {what}."
@@ -47,26 +41,8 @@ def judge(prepared: Prepared, scan: Consensus | FuzzyScan, evidence: Evidence | 
     if carried:
         message = f"At k = {best_k}, the groups only say which samples have {listed(carried)}."
         notices.append(Notice("split_by_presence", message))
-    notices += _all_zero_groups(prepared, labels, best_k)
-    if isinstance(scan, Consensus) and scan.represented:
-        message = (
-            f"There are more than {prepared.recipe.exact_limit:,} distinct samples, so the result is approximate: "
-            f"{scan.votes.planes.shape[-1]:,} weighted representatives were clustered in their place."
-        )
-        notices.append(Notice("representatives", message))
+    notices += _all_zero_groups(prepared, arranged, labels, best_k)
     return Verdict(best_k if found or fixed else 1, best_k, words, supported, outliers, notices)
-
-
-def describe_method(prepared: Prepared, scan: Consensus | FuzzyScan) -> list[str]:
-    if isinstance(scan, FuzzyScan):
-        return scan.steps
-    recipe = prepared.recipe
-    features = f" and {recipe.feature_fraction:.0%} of the features" if recipe.feature_fraction < 1 else ""
-    algorithm = ALGORITHM_NAMES.get(recipe.algorithm, f"{recipe.linkage.title()} linkage")
-    return [
-        f"Clustered {recipe.resamples:,} draws of {recipe.sample_fraction:.0%} of the samples{features} by {algorithm} "
-        f"on the {recipe.distance.title()} distance, and cut the average-linkage tree of their consensus."
-    ]
 
 
 def _words(k: int, fixed: bool, evidence: Evidence | None, others: list[int], carried: list[str]) -> str:
@@ -87,16 +63,16 @@ def _words(k: int, fixed: bool, evidence: Evidence | None, others: list[int], ca
     return f"{opening} more stable than chance ({p}); weak groups are not ruled out."
 
 
-def _carried_features(prepared: Prepared, labels: Ints) -> list[str]:
+def _carried_features(prepared: Prepared, arranged: Arranged, labels: Ints) -> list[str]:
     """A few features whose presence alone decides the groups, if there are such."""
-    if prepared.transformed.detected.all():
+    if prepared.detected.all():
         return []
-    present, sizes = prepared.present(), np.bincount(labels)
+    present, sizes = arranged.cells(prepared.detected), np.bincount(labels)
     carriers = np.array([present[labels == cluster].sum(axis=0) for cluster in range(len(sizes))])
     totals, in_whole_groups = carriers.sum(axis=0), (carriers * (carriers == sizes[:, None])).sum(axis=0)
     candidates = np.flatnonzero((in_whole_groups > 0) & (totals < len(labels)))
-    if gaps_are_unknown(prepared.recipe):  # a group in which a feature was never measured does not lack it
-        gaps = prepared.transformed.missing[:, prepared.clustered[candidates]][prepared.transformed.rows]
+    if prepared.unmeasured is not None:  # a group in which a feature was never measured does not lack it
+        gaps = arranged.cells(prepared.unmeasured)[:, candidates]
         candidates = candidates[np.all([~gaps[labels == each].all(axis=0) for each in np.unique(labels)], axis=0)]
     if len(candidates) > 2 * _MOST_NAMED:  # the groups have many marks, and no few of them tell the story
         return []
@@ -104,12 +80,12 @@ def _carried_features(prepared: Prepared, labels: Ints) -> list[str]:
     for count in range(1, min(len(candidates), _MOST_NAMED) + 1):
         patterns = present[:, candidates[:count]] @ (1 << np.arange(count))
         if len(np.unique(patterns * len(sizes) + labels)) == len(np.unique(patterns)):
-            return prepared.source.feature_names.iloc[prepared.clustered[candidates[:count]]].tolist()
+            return prepared.data.feature_names.iloc[arranged.columns[candidates[:count]]].tolist()
     return []
 
 
-def _all_zero_groups(prepared: Prepared, labels: Ints, k: int) -> list[Notice]:
-    has_values = np.any(prepared.transformed.detected, axis=1)[prepared.transformed.rows]
+def _all_zero_groups(prepared: Prepared, arranged: Arranged, labels: Ints, k: int) -> list[Notice]:
+    has_values = np.any(prepared.detected, axis=1)[arranged.rows]
     return [
         Notice("all_zero_group", f"At k = {k}, group {cluster + 1} is the samples in which every value is zero.")
         for cluster in np.setdiff1d(labels, labels[has_values])

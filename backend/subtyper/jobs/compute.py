@@ -42,7 +42,7 @@ def compute(task: Task) -> int:
     datasets = {name: subtyper.Dataset.load(folder / "data") for name, folder in task.datasets.items()}
     if task.kind == "analysis":
         (dataset,) = datasets.values()
-        store(subtyper.run(dataset, subtyper.Spec.parse(task.options), progress=report, spread=spread), task.out)
+        store(subtyper.run(dataset, subtyper.Spec.parse(task.options), progress=report, share=spread), task.out)
     else:
         subtyper.compare(datasets, Grid.parse(task.options), progress=report, spread=spread).save(task.out)
     return flush(task.out)

@@ -90,7 +90,7 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @_primitive
-def spread(_: Any, number: Any) -> Any:
+def broadcast(_: Any, number: Any) -> Any:
     """Sixteen of a number, in its own type."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 
 from subtyper.numerics.arrays import Scalar
 from subtyper.numerics.jit import inline
-from subtyper.numerics.lanes import floor, greater, if_less, lesser, spread, view
+from subtyper.numerics.lanes import broadcast, floor, greater, if_less, lesser, view
 
 _LN2 = math.log(2)
 _ONE_BITS, _ROOT_HALF_BITS, _WHOLE_BITS = (int(np.float64(value).view(np.int64)) for value in (1, 0.5**0.5, 2**52))
@@ -21,17 +21,17 @@ def raise_to(base: Scalar, exponent: float) -> Scalar:
     bits = view(base, np.int64)
     octave = (bits + (_ONE_BITS - _ROOT_HALF_BITS)) >> 52
     mantissa = view(bits + _ONE_BITS - (octave << 52), np.float64)
-    s, series = (mantissa - 1) / (mantissa + 1), spread(0.0)
+    s, series = (mantissa - 1) / (mantissa + 1), broadcast(0.0)
     for coefficient in _ATANH:
         series = series * (s * s) + coefficient
     # Adding 2^52 moves a whole number between a float's value and its lowest bits. `floor` keeps the sums in order.
     log2 = exponent * (floor(view(octave + _WHOLE_BITS, np.float64) - (2.0**52 + 1023)) + s * series)
 
-    whole, power = floor(greater(log2, _LEAST_EXPONENT) + 0.5), spread(0.0)
+    whole, power = floor(greater(log2, _LEAST_EXPONENT) + 0.5), broadcast(0.0)
     for coefficient in _EXP:
         power = power * (log2 - whole) + coefficient
     scale = view(view(whole + (2.0**52 + 1023), np.int64) << 52, np.float64)
-    return if_less(spread(0.0), lesser(base, log2 - _LEAST_EXPONENT), power * scale, spread(0.0))
+    return if_less(broadcast(0.0), lesser(base, log2 - _LEAST_EXPONENT), power * scale, broadcast(0.0))
 
 
 @inline

@@ -42,3 +42,15 @@ def project(x: Array, columns: Array) -> Array:
             total += coefficients[j] * (value if value == value else -1.0)
         sums[i] = total
     return sums
+
+
+@kernel
+def average_ranks(x: Array, order: Array, ranks: Array) -> None:
+    """Ranks within each row, given the order that sorts it."""
+    for i in range(len(x)):
+        start = 0
+        for stop in range(1, x.shape[1] + 1):
+            if stop == x.shape[1] or x[i, order[i, stop]] != x[i, order[i, start]]:
+                for place in range(start, stop):
+                    ranks[i, order[i, place]] = (start + stop + 1) / 2
+                start = stop

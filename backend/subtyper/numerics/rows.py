@@ -1,4 +1,4 @@
-"""An order of samples and features that comes from their values, so that the order in the file cannot break a tie."""
+"""Work on the rows of a matrix, and an order of them that comes from their values."""
 
 from collections.abc import Callable
 
@@ -46,3 +46,28 @@ def detected_and_depth(x: Floats) -> tuple[Bools, Floats]:
 
     parallel(fill, slices(len(x), max(100_000 // x.shape[1], 1)))
     return detected, depth
+
+
+def unit_rows(x: Floats) -> Floats:
+    """Each row centred and scaled to length 1; a constant row becomes zeros."""
+    centred = x - x.mean(axis=1, keepdims=True)
+    lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
+    centred *= np.divide(1, lengths, out=np.zeros_like(lengths), where=np.ptp(x, axis=1) > 0)[:, None]
+    return np.asarray(centred)
+
+
+def ranks(x: Floats) -> Floats:
+    """Ranks within each row, from 1; ties share their mean."""
+    result = np.empty(x.shape)
+    kernels.average_ranks(
+        np.ascontiguousarray(x, dtype=np.float64), np.ascontiguousarray(np.argsort(x, axis=1)), result
+    )
+    return result
+
+
+def centres(x: Floats, labels: Ints) -> Floats:
+    """Each cluster's mean; zeros for an empty one."""
+    from scipy.sparse import csr_array
+
+    shares = 1 / np.bincount(labels)[labels]
+    return np.asarray(csr_array((shares, (labels, np.arange(len(x))))) @ x)

@@ -3,14 +3,17 @@
 from typing import Any
 
 import numpy as np
+from pydantic import model_validator
 
-from subtyper.errors import InputError
+from subtyper.errors import InputError, listed
 from subtyper.numerics.arrays import Floats
+from subtyper.options.algorithms import find_algorithm
 from subtyper.options.kinds import Kind, level_share
-from subtyper.options.spec import Spec
+from subtyper.options.presets import PRESETS
+from subtyper.options.spec import Spec, named
+from subtyper.steps import Step
 
-FUZZY_METHODS = ("fcm", "cwfcm", "mwa")
-
+# The share of the variance above which samples' overall levels are taken for dilution.
 _DILUTED = 0.05
 # In a wide table most features are noise, and those that vary most carry the groups.
 _FEWEST_SELECTED, _MOST_SELECTED = 200, 2000
@@ -24,32 +27,26 @@ _KINDS = {
     "mixed-units": "measurements on very different scales",
 }
 _PLAIN = {
+    "method": "consensus", "impute": "median", "replicates": "none",
     "transform": "none", "normalize": "none", "scale": "none", "top_features": 0, "weights": "none",
     "distance": "euclidean", "algorithm": "hierarchical", "linkage": "ward", "start": "kmeans++",
 }  # fmt: skip
-_PRESETS = {
-    "pwsc": {"weights": "frequency"},
-    "fcm": {"algorithm": "fcm"},
-    "cwfcm": {"algorithm": "fcm", "weights": "variance-mean", "distance": "canberra", "start": "paper"},
-    "mwa": {"algorithm": "fcm"},
-}
 
 
-def is_fuzzy(spec: Spec) -> bool:
-    """Whether the answer is one fuzzy fit for each k, and not a consensus."""
-    return spec.method in FUZZY_METHODS and spec.algorithm in ("auto", "fcm")
+class Recipe(Spec):
+    """A Spec with every automatic choice made. What is not given is that of a plain Ward consensus."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _decide(cls, options: dict[str, Any]) -> dict[str, Any]:
+        return options | {name: plain for name, plain in _PLAIN.items() if options.get(name) in ("auto", None)}
 
 
-def gaps_are_unknown(recipe: Spec) -> bool:
-    """A gap that is filled with zero or half the minimum is not: it stands for too little to detect."""
-    return recipe.impute == "median"
-
-
-def choose_recipe(spec: Spec, x: Floats, kind: Kind) -> tuple[Spec, list[str]]:
-    """The spec without any "auto", and the reasons. x is the data as read: n x d, with NaN for missing values."""
+def choose_recipe(spec: Spec, x: Floats, kind: Kind, replicates: str) -> tuple[Recipe, list[Step]]:
+    """The recipe, and the reasons for it. x is the data as read, with NaN for missing values."""
     reasons = [f"The values look like {_KINDS[kind]}."]
     signed = bool(np.fmin.reduce(x, axis=None) < 0)
-    choices: dict[str, Any] = _PLAIN | _PRESETS.get(spec.method, {})
+    choices: dict[str, Any] = dict(PRESETS[spec.method].choices)
     choices["impute"] = "half-minimum" if kind == "intensities" and not signed else "median"
     if spec.transform == "presence" and choices["impute"] == "half-minimum":
         choices["impute"] = "zero"  # any other stand-in for "not detected" would count as present
@@ -59,23 +56,20 @@ def choose_recipe(spec: Spec, x: Floats, kind: Kind) -> tuple[Spec, list[str]]:
         reasons.append("Shared absences say little, and k-means can move a sample that a tree placed too early.")
         choices |= {"distance": "jaccard", "algorithm": "kmeans"}
     chosen = {name: value for name, value in choices.items() if getattr(spec, name) in ("auto", None)}
-    recipe = spec.model_copy(update=chosen | {"method": "consensus" if spec.method == "auto" else spec.method})
+    recipe = Recipe(**spec.model_dump() | chosen | {"replicates": replicates})
+    _check_algorithm(recipe)
     if signed and (needs := _needs_true_zero(recipe)):
         raise InputError(
             f"Some values are negative (down to {np.nanmin(x):.4g}), and {needs} needs values of zero or more. If they "
             "are already on a log scale, leave that option out; for a logarithm that allows them, use transform asinh.",
             "negative_values",
         )
-    return recipe, reasons
+    return recipe, [Step("reason", words) for words in reasons]
 
 
 def _preparation(spec: Spec, x: Floats, kind: Kind, signed: bool, reasons: list[str]) -> dict[str, Any]:
-    if spec.method == "cwfcm":
-        return {}
-    if spec.method == "pwsc":
-        return {"transform": "proportions"} if kind == "counts" else {}
-    if spec.method == "mwa":
-        return {} if signed or kind == "binary" else {"transform": "log"}
+    if (transforms := PRESETS[spec.method].transforms) is not None:
+        return {} if signed or kind not in transforms else {"transform": transforms[kind]}
     if kind == "mixed-units":
         return {"scale": "z-score"}
     choices: dict[str, Any] = {}
@@ -96,7 +90,23 @@ def _preparation(spec: Spec, x: Floats, kind: Kind, signed: bool, reasons: list[
     return choices
 
 
-def _needs_true_zero(recipe: Spec) -> str | None:
+def _check_algorithm(recipe: Recipe) -> None:
+    algorithm = find_algorithm(recipe.algorithm)
+    if algorithm.distances and recipe.distance not in algorithm.distances:
+        raise InputError(
+            f"{algorithm.words.capitalize()} cannot use the {recipe.distance} distance. "
+            f"Its distances are {listed(algorithm.distances)}.",
+            "bad_option",
+        )
+    if recipe.linkage != "ward" and recipe.algorithm != "hierarchical":
+        raise InputError(
+            f"{named('linkage')} is {recipe.linkage}, but {algorithm.words} has no linkage. Leave it out, or set "
+            f"{named('algorithm')} to hierarchical.",
+            "bad_option",
+        )
+
+
+def _needs_true_zero(recipe: Recipe) -> str | None:
     if recipe.transform in ("log", "clr", "proportions", "hellinger"):
         return f"transform {recipe.transform}"
     return None if recipe.normalize == "none" else f"normalize {recipe.normalize}"

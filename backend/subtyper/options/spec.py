@@ -2,8 +2,10 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field, field_validator
+from pydantic import Field, WithJsonSchema, field_validator
 
+from subtyper.options.algorithms import ALGORITHMS, find_algorithm
+from subtyper.options.presets import PRESETS
 from subtyper.validation import UserOptions
 
 MAX_K = 50
@@ -123,13 +125,13 @@ class Spec(UserOptions):
         max_length=21,
     )
 
-    algorithm: Literal["auto", "hierarchical", "kmeans", "pam", "fcm"] = _option(
+    algorithm: Annotated[str, WithJsonSchema({"type": "string", "enum": ["auto", *ALGORITHMS]})] = _option(
         "auto", "Clustering", "Algorithm", "What clusters each resample in a consensus."
     )
     distance: Distance = _option("auto", "Clustering", "Distance", "How unlike two samples are.")
     minkowski_p: float = _option(3.0, "Clustering", "Minkowski power", "For the Minkowski distance.", ge=1, le=20)
     linkage: Literal["auto", "ward", "average", "complete"] = _option(
-        "auto", "Clustering", "Linkage", "For hierarchical clustering, which choosing one implies. auto is Ward."
+        "auto", "Clustering", "Linkage", "For hierarchical clustering only. auto is Ward."
     )
     resamples: int = _option(1000, "Clustering", "Resamples", "Draws in a consensus.", ge=1, le=50_000)
     sample_fraction: float = _option(
@@ -172,6 +174,19 @@ class Spec(UserOptions):
         if isinstance(k, tuple) and k[0] > k[1]:
             raise ValueError(f"the range starts at {k[0]}, above its end, {k[1]}")
         return k
+
+    @field_validator("algorithm")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name != "auto":
+            find_algorithm(name)
+        return name
+
+    @property
+    def fits_once(self) -> bool:
+        """Whether the answer is one fit for each k, and not a consensus."""
+        preset = PRESETS[self.method]
+        return preset.fits_once and self.algorithm in ("auto", preset.choices["algorithm"])
 
 
 def named(option: str) -> str:

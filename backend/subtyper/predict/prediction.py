@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subtyper.cluster.consensus.scan import clustering_of
-from subtyper.cluster.fuzzy.scan import assign
+from subtyper.cluster.distances import Space
 from subtyper.errors import InputError, Notice, listed
 from subtyper.findings import Findings
 from subtyper.formats import Dataset, read
@@ -30,14 +29,15 @@ def predict(result: Findings, new: str | Path | Dataset | pd.DataFrame, k: int |
     known = result.matrix.to_numpy()[chosen]
     x = np.where(measured, prepared.to_numpy(), known.mean(axis=0))
 
-    weights = result.feature_weights.to_numpy()[measured]
-    space = clustering_of(result.recipe).space(np.vstack([known, x])[:, measured], weights)
+    metric = result.metric if measured.all() else result.metric.take(measured, result.matrix.to_numpy())
+    space = Space.of(np.vstack([known, x])[:, measured], metric)
     old = slice(0, len(known))
     assigner = fit_assigner(space.between(old, old), result.grouping(k).labels[chosen])
     shares, unlike = [], []
     for part in slices(len(x), SAMPLES_AT_ONCE):
         distances = space.between(np.arange(len(x))[part] + len(known), old)
-        shares.append(assigner.probabilities(distances) if result.fuzzy is None else assign(result.fuzzy, k, x[part]))
+        own = result.solution.assign(k, x[part], result.metric)
+        shares.append(assigner.probabilities(distances) if own is None else own)
         unlike.append(assigner.unlike_any(distances))
     # Filled in from the analysis, a sample without values would look typical.
     empty = (raw[prepared.columns[measured]].isna().mean(axis=1) > max(0.5, result.recipe.max_missing)).to_numpy()

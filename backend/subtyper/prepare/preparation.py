@@ -1,18 +1,26 @@
-"""From values as read to values that can be clustered, in steps that can be repeated on new samples."""
+"""From values as read to values that can be clustered, by a frozen transform that serves new samples too."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from subtyper.cluster.indices import centres
 from subtyper.errors import InputError
-from subtyper.numerics.arrays import Array, Floats
+from subtyper.numerics.arrays import Array, Floats, Ints
+from subtyper.numerics.rows import arranged, centres
 from subtyper.options.kinds import Kind
-from subtyper.options.spec import Spec
+from subtyper.options.recipe import Recipe
 from subtyper.prepare import transforms
 from subtyper.prepare.selection import level_names
+from subtyper.steps import Step
 
+Learnt: TypeAlias = Mapping[str, Array]
+Fitted: TypeAlias = tuple[dict[str, Array], str | None]
+"""A stage's parameters, and the words for what it does with them, if it does anything."""
+
+_FEWEST_TO_CENTRE = 3
 _TRANSFORMS = {
     "asinh": "Took a generalised logarithm (base 2), which is linear near zero and allows negative values.",
     "proportions": "Turned each sample into proportions of its total.",
@@ -21,114 +29,161 @@ _TRANSFORMS = {
 }
 
 
-@dataclass
-class Preparation:
-    """The first call of each step learns its parameters and notes what it did. Later calls reuse them."""
-
-    recipe: Spec
+@dataclass(frozen=True)
+class Context:
+    recipe: Recipe
     kind: Kind
-    learnt: dict[str, Array] = field(default_factory=dict)
-    steps: list[str] = field(default_factory=list)
+    annotations: pd.DataFrame
 
-    def transform(self, x: Floats, annotations: pd.DataFrame, learning: bool = False) -> None:
-        """Normalise, impute, transform and remove batches, in place. x is n x d, with NaN for missing values."""
-        self._normalise(x)
-        self._impute(x, learning)
-        self._apply_transform(x, learning)
-        if self.recipe.batch is not None:
-            self._centre_batches(x, annotations)
 
-    def scale(self, x: Floats) -> None:
-        """Centre or z-score each feature, in place."""
-        if self.recipe.scale == "none":
-            return
-        if "centre" not in self.learnt:
-            spread = x.std(axis=0, ddof=1) if self.recipe.scale == "z-score" else np.ones(x.shape[1])
-            self.learnt |= {"centre": x.mean(axis=0), "spread": np.where(np.ptp(x, axis=0) > 0, spread, 1)}
-            verb = "Centred each feature" if self.recipe.scale == "centre" else "Scaled each feature to unit variance"
-            self.steps.append(f"{verb}, with mean 0.")
-        x -= self.learnt["centre"]
-        x /= self.learnt["spread"]
+@dataclass(frozen=True)
+class Stage:
+    """`apply` changes x, (n_samples, n_features) with NaN for a missing value, in place."""
 
-    def _normalise(self, x: Floats) -> None:
-        if self.recipe.normalize == "total":
-            if "total" not in self.learnt:
-                totals = np.nansum(x, axis=1)
-                self.learnt["total"] = np.array(np.median(totals[totals > 0]) if totals.any() else 1.0)
-                self.steps.append(f"Scaled each sample to the median total, {self.learnt['total']:,.6g}.")
-            transforms.close(x, float(self.learnt["total"]))
-        elif self.recipe.normalize == "median-quotient":
-            if "reference" not in self.learnt:
-                self.learnt["reference"] = transforms.medians(x)
-                self.steps.append("Divided each sample by its median ratio to the median profile.")
-            x /= transforms.quotients(x, self.learnt["reference"])[:, None]
+    name: str
+    fit: Callable[[Floats, Context], Fitted]
+    apply: Callable[[Floats, Context, Learnt], None]
 
-    def _impute(self, x: Floats, learning: bool) -> None:
-        missing = np.isnan(x)
-        if learning:
-            self.learnt["fill"], words = self._fill(x, missing)
-            if count := np.count_nonzero(missing):
-                self.steps.append(f"Replaced {count:,} missing values ({count / x.size:.1%}) by {words}.")
-        if missing.any():
-            np.copyto(x, self.learnt["fill"], where=missing)
 
-    def _fill(self, x: Floats, missing: Array) -> tuple[Floats, str]:
-        if self.recipe.impute == "zero":
-            return np.zeros(x.shape[1]), "zero"
-        if self.recipe.impute == "half-minimum":
-            return transforms.half_minimum(x), "half of the feature's smallest positive value"
+@dataclass(frozen=True)
+class Preparation:
+    recipe: Recipe
+    kind: Kind
+    columns: Ints
+    """The order of the features in what was learnt."""
+    learnt: Learnt
+
+    def apply(self, values: Floats, annotations: pd.DataFrame) -> Floats:
+        """New samples, as read, prepared as the fitted ones were. Features come and go in the order of the file."""
+        everyone = np.arange(len(values))
+        x = arranged(np.ascontiguousarray(values, dtype=np.float64), everyone, self.columns)
+        for stage in (*BEFORE_MERGING, SCALE):
+            stage.apply(x, Context(self.recipe, self.kind, annotations), self.learnt)
+        return arranged(x, everyone, np.argsort(self.columns))
+
+
+def fit_stages(stages: list[Stage], x: Floats, context: Context) -> tuple[dict[str, Array], list[Step]]:
+    """Fit each stage to x, and apply it in place."""
+    learnt, steps = dict[str, Array](), []
+    for stage in stages:
+        parameters, words = stage.fit(x, context)
+        stage.apply(x, context, parameters)
+        learnt |= parameters
+        steps += [Step(stage.name, words)] if words else []
+    return learnt, steps
+
+
+def _fit_normaliser(x: Floats, context: Context) -> Fitted:
+    if context.recipe.normalize == "total":
+        totals = np.nansum(x, axis=1)
+        total = np.median(totals[totals > 0]) if totals.any() else 1.0
+        return {"total": np.array(total)}, f"Scaled each sample to the median total, {total:,.6g}."
+    if context.recipe.normalize == "median-quotient":
+        return {"reference": transforms.medians(x)}, "Divided each sample by its median ratio to the median profile."
+    return {}, None
+
+
+def _normalise(x: Floats, context: Context, learnt: Learnt) -> None:
+    if "total" in learnt:
+        transforms.close(x, float(learnt["total"]))
+    elif "reference" in learnt:
+        x /= transforms.quotients(x, learnt["reference"])[:, None]
+
+
+def _fit_imputer(x: Floats, context: Context) -> Fitted:
+    missing = np.isnan(x)
+    if context.recipe.impute == "zero":
+        fill, what = np.zeros(x.shape[1]), "zero"
+    elif context.recipe.impute == "half-minimum":
+        fill, what = transforms.half_minimum(x), "half of the feature's smallest positive value"
+    else:
         # A complete feature needs a value only for new samples, and its mean costs far less than its median.
-        fill, gappy = x.mean(axis=0), missing.any(axis=0)
+        fill, gappy, what = x.mean(axis=0), missing.any(axis=0), "the feature's median"
         fill[gappy] = transforms.medians(x[:, gappy])
-        return (np.rint(fill) if self.kind == "binary" else fill), "the feature's median"
-
-    def _apply_transform(self, x: Floats, learning: bool) -> None:
-        transform = self.recipe.transform
-        if learning and transform in _TRANSFORMS:
-            self.steps.append(_TRANSFORMS[transform])
-        if transform in ("proportions", "hellinger"):
-            transforms.close(x)
-            if transform == "hellinger":
-                np.sqrt(np.maximum(x, 0, out=x), out=x)
-        elif transform == "presence":
-            x[:] = x != 0
-        elif transform == "asinh":
-            if learning:
-                self.learnt["knee"] = np.array(_knee(x))
-            transforms.generalised_logarithm(x, float(self.learnt["knee"]))
-        elif transform in ("log", "clr"):
-            self._take_logarithm(x, learning)
-
-    def _take_logarithm(self, x: Floats, learning: bool) -> None:
-        offset, centred = float(self.kind in ("counts", "binary")), self.recipe.transform == "clr"
-        if learning:
-            self.learnt["floor"] = transforms.half_minimum(x)
-            zeros = "" if offset or x.all() else ", with half of the feature's smallest positive value for a zero"
-            mean = ", less the sample's mean (the centred log-ratio)" if centred else ""
-            self.steps.append(f"Took log2 of each value{' plus 1' if offset else ''}{zeros}{mean}.")
-        transforms.logarithm(x, self.learnt["floor"], offset)
-        if centred:
-            x -= x.mean(axis=1, keepdims=True)
-
-    def _centre_batches(self, x: Floats, annotations: pd.DataFrame) -> None:
-        column = str(self.recipe.batch)
-        if column not in annotations:
-            raise InputError(f"The analysis was centred within '{column}', so the new samples need that annotation.")
-        batches = level_names(annotations[column]).to_numpy(dtype=str)
-        if "batches" not in self.learnt:
-            names, codes = np.unique(batches, return_inverse=True)
-            self.learnt |= {"batches": names, "overall": x.mean(axis=0), "batch_means": centres(x, codes)}
-            self.steps.append(f"Gave each feature the same mean in each of the {len(names):,} values of '{column}'.")
-        known = self.learnt["batches"].tolist()
-        for batch in np.unique(batches):
-            rows = batches == batch
-            if batch not in known and rows.sum() < 3:
-                raise InputError(f"Batch '{batch}' is new, and its {rows.sum()} samples are too few to centre it on.")
-            mean = self.learnt["batch_means"][known.index(batch)] if batch in known else x[rows].mean(axis=0)
-            x[rows] += self.learnt["overall"] - mean
+        fill = np.rint(fill) if context.kind == "binary" else fill
+    count = np.count_nonzero(missing)
+    return {"fill": fill}, f"Replaced {count:,} missing values ({count / x.size:.1%}) by {what}." if count else None
 
 
-def _knee(x: Floats) -> float:
-    """The level of the background noise: twice the typical negative value, or a low quantile where there are none."""
-    negative, positive = x[x < 0], x[x > 0]
-    return float(-2 * np.median(negative) if len(negative) else np.quantile(positive, 0.1) if len(positive) else 1)
+def _impute(x: Floats, context: Context, learnt: Learnt) -> None:
+    np.copyto(x, learnt["fill"], where=np.isnan(x))
+
+
+def _log_offset(kind: Kind) -> float:
+    return float(kind in ("counts", "binary"))
+
+
+def _fit_transform(x: Floats, context: Context) -> Fitted:
+    transform, offset = context.recipe.transform, _log_offset(context.kind)
+    if transform in ("log", "clr"):
+        zeros = "" if offset or x.all() else ", with half of the feature's smallest positive value for a zero"
+        mean = ", less the sample's mean (the centred log-ratio)" if transform == "clr" else ""
+        words = f"Took log2 of each value{' plus 1' if offset else ''}{zeros}{mean}."
+        return {"floor": transforms.half_minimum(x)}, words
+    return {"knee": np.array(transforms.noise_level(x))} if transform == "asinh" else {}, _TRANSFORMS.get(transform)
+
+
+def _transform(x: Floats, context: Context, learnt: Learnt) -> None:
+    transform = context.recipe.transform
+    if transform in ("proportions", "hellinger"):
+        transforms.close(x)
+    elif transform in ("log", "clr"):
+        transforms.logarithm(x, learnt["floor"], _log_offset(context.kind))
+    elif transform == "asinh":
+        transforms.generalised_logarithm(x, float(learnt["knee"]))
+    elif transform == "presence":
+        x[:] = x != 0
+    if transform == "hellinger":
+        np.sqrt(np.maximum(x, 0, out=x), out=x)
+    elif transform == "clr":
+        x -= x.mean(axis=1, keepdims=True)
+
+
+def _batches(context: Context) -> Array:
+    if (column := str(context.recipe.batch)) not in context.annotations:
+        raise InputError(f"The analysis was centred within '{column}', so the new samples need that annotation.")
+    return level_names(context.annotations[column]).to_numpy(dtype=str)
+
+
+def _fit_batches(x: Floats, context: Context) -> Fitted:
+    if context.recipe.batch is None:
+        return {}, None
+    names, codes = np.unique(_batches(context), return_inverse=True)
+    words = f"Gave each feature the same mean in each of the {len(names):,} values of '{context.recipe.batch}'."
+    return {"batches": names, "overall": x.mean(axis=0), "batch_means": centres(x, codes)}, words
+
+
+def _centre_batches(x: Floats, context: Context, learnt: Learnt) -> None:
+    if "batches" not in learnt:
+        return
+    batches, known = _batches(context), learnt["batches"].tolist()
+    for batch in np.unique(batches):
+        rows = batches == batch
+        if batch not in known and rows.sum() < _FEWEST_TO_CENTRE:
+            raise InputError(f"Batch '{batch}' is new, and its {rows.sum()} samples are too few to centre it on.")
+        mean = learnt["batch_means"][known.index(batch)] if batch in known else x[rows].mean(axis=0)
+        x[rows] += learnt["overall"] - mean
+
+
+def _fit_scaler(x: Floats, context: Context) -> Fitted:
+    if context.recipe.scale == "none":
+        return {}, None
+    centred = context.recipe.scale == "centre"
+    sd = np.ones(x.shape[1]) if centred else np.where(np.ptp(x, axis=0) > 0, x.std(axis=0, ddof=1), 1)
+    words = "Centred each feature" if centred else "Scaled each feature to unit variance"
+    return {"centre": x.mean(axis=0), "spread": sd}, f"{words}, with mean 0."
+
+
+def _scale(x: Floats, context: Context, learnt: Learnt) -> None:
+    if "centre" in learnt:
+        x -= learnt["centre"]
+        x /= learnt["spread"]
+
+
+BEFORE_MERGING = [
+    Stage("normalise", _fit_normaliser, _normalise),
+    Stage("impute", _fit_imputer, _impute),
+    Stage("transform", _fit_transform, _transform),
+    Stage("batch", _fit_batches, _centre_batches),
+]
+SCALE = Stage("scale", _fit_scaler, _scale)

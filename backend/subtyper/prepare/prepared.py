@@ -1,164 +1,132 @@
 """The stages before clustering: select, screen, transform, reduce replicates, scale, and weight features."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from subtyper.cluster.distances import CORRELATIONS
-from subtyper.cluster.points import Points
 from subtyper.errors import InputError, Notice, listed
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Bools, Floats, Ints
 from subtyper.numerics.rows import arranged, canonical_order, detected_and_depth
 from subtyper.options.kinds import value_kind
-from subtyper.options.recipe import choose_recipe
+from subtyper.options.recipe import Recipe, choose_recipe
 from subtyper.options.spec import Spec, named
-from subtyper.prepare.preparation import Preparation
+from subtyper.prepare.preparation import BEFORE_MERGING, SCALE, Context, Preparation, fit_stages
 from subtyper.prepare.replicates.merging import Replicates, mask_dropouts, reduce_replicates
 from subtyper.prepare.replicates.specimens import find_specimens, unmerged_notices
 from subtyper.prepare.screening import screen
 from subtyper.prepare.selection import select
-from subtyper.prepare.weights.choice import choose_features, weigh_features
+from subtyper.prepare.weights.choice import choose_features, variances, weigh_features
+from subtyper.steps import Step
 
 # Distances are float32, and their squares must neither overflow nor vanish.
 _SMALLEST, _LARGEST = 1e-12, 1e14
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
-    """The prepared data, in the order of the file."""
+class Prepared:
+    """A layer of data, prepared. Its samples, or specimens, and its features are in the order of the file."""
 
     data: Dataset
     detected: Bools
+    """Where the input was neither zero nor missing."""
+    missing: Bools | None
+    """Where the input had no value; None if it had them all."""
     depth: Floats
     weights: "pd.Series[float]"
     """For the features that are clustered."""
     preparation: Preparation
-    columns: Ints
-    """The order of the features in `preparation`."""
     replicates: Replicates | None
-    missing: Bools | None = None
-    """Where the input had no value; None if it had them all."""
-
-
-@dataclass(frozen=True, eq=False)
-class Transformed:
-    """Samples, or specimens, in canonical order, which is what the methods see."""
-
-    values: Floats
-    rows: Ints
-    """For each row of `values`, its position in the file. What follows is in the order of the file."""
-    annotations: pd.DataFrame
-    detected: Bools
-    depth: Floats
-    missing: Bools
-    replicates: Replicates | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    source: Dataset
-    transformed: Transformed
-    columns: Ints
-    """For each column of the transformed values, its position in the file."""
-    preparation: Preparation
-    x: Floats
-    """The columns that are clustered, before weighting."""
-    clustered: Ints
-    """Their positions in the file."""
-    weights: Floats | None
-    variances: Floats
-    steps: list[str]
-    notices: list[Notice]
+    steps: list[Step] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
 
     @property
-    def recipe(self) -> Spec:
+    def recipe(self) -> Recipe:
         return self.preparation.recipe
 
     @cached_property
-    def points(self) -> Points:
-        """The samples that the distance can tell apart."""
-        seen = self.x if self.weights is None else self.x[:, self.weights > 0]
-        return Points.distinct(self.x, (seen != 0).astype(float) if self.recipe.distance == "jaccard" else seen)
+    def units(self) -> Ints:
+        """For each sample, a number that it shares with those that are not independent of it."""
+        return np.arange(len(self.depth))
 
-    def present(self, rows: Ints | slice = slice(None)) -> Bools:
-        """Where these rows of x were neither zero nor missing in the input."""
-        return self.transformed.detected[self.transformed.rows[rows]][:, self.clustered]
-
-    def names(self, rows: Ints | Bools) -> list[str]:
-        return sorted(self.transformed.annotations.index[self.transformed.rows[rows]])
-
-    def in_file_order(self) -> Profiles:
-        kept, features = self.transformed, self.source.matrix.columns
-        values = arranged(kept.values, np.argsort(kept.rows), np.argsort(self.columns))
-        matrix = pd.DataFrame(values, kept.annotations.index, features, copy=False)
-        data = replace(self.source, matrix=matrix, annotations=kept.annotations, controls=[])
-        weights = pd.Series(1.0 if self.weights is None else self.weights, features[self.clustered], name="weight")
-        weights = weights.iloc[np.argsort(self.clustered)]
-        missing = kept.missing if kept.missing.any() else None
-        return Profiles(
-            data, kept.detected, kept.depth, weights, self.preparation, self.columns, kept.replicates, missing
-        )
+    @property
+    def unmeasured(self) -> Bools | None:
+        """The gaps that say nothing. One filled with zero or half the minimum stands for too little to detect."""
+        return self.missing if self.recipe.impute == "median" else None
 
 
-def prepare(dataset: Dataset, spec: Spec) -> Prepared:
-    steps, notices = [], list(dataset.reading.notices)
+@dataclass(frozen=True, eq=False)
+class Arranged:
+    """What is clustered, in an order that comes from the values, so that the order in the file breaks no tie."""
+
+    x: Floats
+    rows: Ints
+    columns: Ints
+    """The positions in the file of the rows and the columns of x."""
+    weights: Floats | None
+
+    def cells(self, mask: Bools) -> Bools:
+        """A mask over the file's cells, arranged as x is."""
+        return mask[self.rows][:, self.columns]
+
+
+def prepare(dataset: Dataset, spec: Spec) -> tuple[Prepared, Arranged]:
+    steps, notices = list[Step](), list(dataset.reading.notices)
     for stage in (select, screen):
         dataset, done, noticed = stage(dataset, spec)
-        steps += done
+        steps += [Step(stage.__name__, words) for words in done]
         notices += noticed
     _check_batch(dataset, spec)
-    transformed, columns, preparation = _transform(dataset, spec)
-    notices += transformed.replicates.notices if transformed.replicates else unmerged_notices(dataset, spec)
-    x = transformed.values
-    chosen, variances = choose_features(x, preparation)
-    if len(chosen) < x.shape[1]:
-        x = arranged(x, np.arange(len(x)), chosen)
-    clustered, weights = columns[chosen], None
-    if preparation.recipe.weights != "none":
-        names = dataset.matrix.columns[clustered]
-        weights = weigh_features(x, transformed.detected.mean(axis=0)[clustered], names, preparation, notices)
-    steps += preparation.steps
-    prepared = Prepared(dataset, transformed, columns, preparation, x, clustered, weights, variances, steps, notices)
-    _check_clusterable(prepared)
-    return prepared
-
-
-def _transform(dataset: Dataset, spec: Spec) -> tuple[Transformed, Ints, Preparation]:
     values: Floats = np.ascontiguousarray(dataset.matrix.to_numpy(), dtype=np.float64)
     detected, depth = detected_and_depth(values)
     rows, columns = canonical_order(values, *(names.to_numpy(dtype=str) for names in dataset.matrix.axes))
-    x = arranged(values, rows, columns)
+    x, features, annotations = arranged(values, rows, columns), dataset.matrix.columns, dataset.annotations
     kind, specimens = value_kind(x), find_specimens(dataset, spec)
-    recipe, reasons = choose_recipe(spec, x, kind)
-    recipe = recipe.model_copy(update={"replicates": specimens.option if specimens else "none"})
+    recipe, reasons = choose_recipe(spec, x, kind, specimens.option if specimens else "none")
     if specimens and spec.transform != "none":
         values = mask_dropouts(values, specimens)
         x = arranged(values, rows, columns)
-    preparation = Preparation(recipe, kind, steps=reasons)
-    preparation.transform(x, dataset.annotations.iloc[rows], learning=True)
-    missing = np.isnan(values)
-    if not specimens:
-        return Transformed(x, rows, dataset.annotations, detected, depth, missing), columns, preparation
+    context, missing = Context(recipe, kind, annotations.iloc[rows]), np.isnan(values)
+    learnt, done_before = fit_stages(BEFORE_MERGING, x, context)
+    steps += [*reasons, *done_before]
 
-    frame = pd.DataFrame(
-        arranged(x, np.argsort(rows), np.argsort(columns)), dataset.matrix.index, dataset.matrix.columns
+    replicates = None
+    if specimens:
+        frame = pd.DataFrame(arranged(x, np.argsort(rows), np.argsort(columns)), annotations.index, features)
+        reduced = reduce_replicates(frame, missing, annotations, specimens, spec)
+        names, owners = reduced.profiles.index, specimens.by_sample.to_numpy()
+        rows, annotations, replicates = names.argsort(), reduced.annotations, Replicates(reduced.distances)
+        x = arranged(np.ascontiguousarray(reduced.profiles.to_numpy()), rows, columns)
+        detected = pd.DataFrame(detected).groupby(owners).mean().loc[names].to_numpy() >= 0.5
+        missing = pd.DataFrame(missing).groupby(owners).mean().loc[names].to_numpy() > 0.5
+        depth = pd.Series(depth).groupby(owners).median().loc[names].to_numpy()
+        steps, notices = steps + reduced.steps, notices + reduced.notices
+    else:
+        notices += unmerged_notices(dataset, spec)
+
+    chosen = choose_features(x, recipe, steps)
+    scaling, done_after = fit_stages([SCALE], x, context)
+    steps += done_after
+    matrix = pd.DataFrame(arranged(x, np.argsort(rows), np.argsort(columns)), annotations.index, features, copy=False)
+    x, clustered, weights = arranged(x, np.arange(len(x)), chosen), columns[chosen], None
+    if recipe.weights != "none":
+        weights = weigh_features(x, detected.mean(axis=0)[clustered], features[clustered], recipe, steps, notices)
+    _check_clusterable(x, annotations.index[rows], recipe)
+    by_feature = pd.Series(1.0 if weights is None else weights, features[clustered], name="weight")
+    prepared = Prepared(
+        data=replace(dataset, matrix=matrix, annotations=annotations, controls=[]),
+        detected=detected,
+        missing=missing if missing.any() else None,
+        depth=depth,
+        weights=by_feature.iloc[np.argsort(clustered)],
+        preparation=Preparation(recipe, kind, columns, learnt | scaling),
+        replicates=replicates,
+        steps=steps,
+        notices=notices,
     )
-    reduced = reduce_replicates(frame, missing, dataset.annotations, specimens, spec)
-    preparation.steps += reduced.steps
-    names, owners = reduced.profiles.index, specimens.by_sample.to_numpy()
-    merged = Transformed(
-        values=arranged(np.ascontiguousarray(reduced.profiles.to_numpy()), names.argsort(), columns),
-        rows=names.argsort(),
-        annotations=reduced.annotations,
-        detected=pd.DataFrame(detected).groupby(owners).mean().loc[names].to_numpy() >= 0.5,
-        depth=pd.Series(depth).groupby(owners).median().loc[names].to_numpy(),
-        missing=pd.DataFrame(missing).groupby(owners).mean().loc[names].to_numpy() > 0.5,
-        replicates=Replicates(reduced.distances, reduced.steps, reduced.notices),
-    )
-    return merged, columns, preparation
+    return prepared, Arranged(x, rows, clustered, weights)
 
 
 def _check_batch(dataset: Dataset, spec: Spec) -> None:
@@ -178,21 +146,21 @@ def _check_batch(dataset: Dataset, spec: Spec) -> None:
         )
 
 
-def _check_clusterable(prepared: Prepared) -> None:
-    x, recipe, spread = prepared.x, prepared.recipe, np.sqrt(prepared.variances.max())
-    if spread == 0:
+def _check_clusterable(x: Floats, samples: pd.Index, recipe: Recipe) -> None:
+    largest_sd = np.sqrt(variances(x).max())
+    if largest_sd == 0:
         raise InputError(
             "After preparation all the samples are identical, so there is nothing to cluster.", "no_variation"
         )
-    if not _SMALLEST < spread < _LARGEST:
+    if not _SMALLEST < largest_sd < _LARGEST:
         raise InputError(
-            f"The values spread by about {spread:.1g}, outside the range that distances can hold ({_SMALLEST:g} to "
+            f"The values spread by about {largest_sd:.1g}, outside the range that distances can hold ({_SMALLEST:g} to "
             f"{_LARGEST:g}). Change their unit, or use transform log or scale z-score.",
             "out_of_range",
         )
-    if recipe.distance in CORRELATIONS and (flat := np.ptp(x, axis=1) == 0).any():
+    if recipe.distance in ("pearson", "spearman") and (flat := np.ptp(x, axis=1) == 0).any():
         raise InputError(
             f"The {recipe.distance} distance is undefined for a sample whose values are all the same, as are those of "
-            f"{listed(prepared.names(flat))}. List them under {named('drop_samples')}, or choose another distance.",
+            f"{listed(sorted(samples[flat]))}. List them under {named('drop_samples')}, or choose another distance.",
             "constant_sample",
         )

@@ -48,3 +48,9 @@ def generalised_logarithm(x: Floats, knee: float) -> None:
     np.arcsinh(x, out=x)
     x /= np.log(2)
     x += np.log2(knee / 2)
+
+
+def noise_level(x: Floats) -> float:
+    """Of the background: twice the typical negative value, or a low quantile where there are none."""
+    negative, positive = x[x < 0], x[x > 0]
+    return float(-2 * np.median(negative) if len(negative) else np.quantile(positive, 0.1) if len(positive) else 1)

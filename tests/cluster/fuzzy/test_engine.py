@@ -16,15 +16,16 @@ from subtyper.cluster.fuzzy import fit as fuzzy
 from subtyper.cluster.fuzzy import indices as fuzzy_indices
 from subtyper.cluster.fuzzy import iteration as fuzzy_iteration
 from subtyper.cluster.fuzzy.iteration import Stop, iterate, memberships
-from subtyper.cluster.fuzzy.scan import FuzzyScan, assign
-from subtyper.cluster.fuzzy.space import DISTANCES, FuzzySpace, Metric
+from subtyper.cluster.fuzzy.scan import FuzzyScan
+from subtyper.cluster.fuzzy.space import FuzzySpace
 from subtyper.cluster.fuzzy.starts import paper_memberships
 from subtyper.describe.statistics.agreement import agreement
 from subtyper.numerics.jit import FAST_MATH
 from subtyper.numerics.lanes import LANES, load, store
 from subtyper.numerics.power import raise_to
-from subtyper.prepare.weights.dispersion import spread_weights
-from tests.cluster.fuzzy.fitting import codes, iris, scan
+from subtyper.options.algorithms import ALGORITHMS
+from subtyper.prepare.weights.dispersion import dispersion_weights
+from tests.cluster.fuzzy.fitting import codes, iris, metric_of, scan
 
 seeds = st.integers(0, 2**16)
 
@@ -48,13 +49,19 @@ def blobs(n, d, c=3, gap=1.0, seed=0):
     return rng.normal(0, gap, (c, d))[truth] + rng.normal(10, 1, (n, d)), truth
 
 
-@given(seeds, st.sampled_from(DISTANCES), st.sampled_from([1.05, 1.5, 2.0, 6.0]), st.integers(2, 7), st.booleans())
+@given(
+    seeds,
+    st.sampled_from(ALGORITHMS["fcm"].distances),
+    st.sampled_from([1.05, 1.5, 2.0, 6.0]),
+    st.integers(2, 7),
+    st.booleans(),
+)
 def test_iterations_follow_the_definition(seed, distance, m, c, signed):
     rng = np.random.default_rng(seed)
     n, d = (20, 45) if seed % 3 == 0 and distance != "mahalanobis" else (rng.integers(30, 1300), rng.integers(1, 12))
     x = (rng.random((n, d)) - signed / 2) * (rng.random((n, d)) > 0.2) * 10.0 ** rng.integers(-3, 4)
     w, u = np.append(1, rng.random(d - 1).round(1)), rng.dirichlet(np.full(c, 0.2), n)
-    space = FuzzySpace(x, Metric.of(x, distance, w))
+    space = FuzzySpace(x, metric_of(x, distance, w))
     centres = space.means(u**m)
     run = iterate(space, centres, m, Stop(0, 3))
     trace, steps = [], []
@@ -79,7 +86,7 @@ def test_the_power_function(base, exponent):
 @pytest.mark.parametrize(("a", "b", "expected"), [((1, 0, 0), (3, 0, 0), 0.5), ((0, 1, -1), (0, 3, 1), 1.5)])
 def test_canberra_counts_zero_over_zero_as_zero(a, b, expected, unit):
     x = np.array([a, b]) * float(unit)
-    space = FuzzySpace(x, Metric.of(x, "canberra"))
+    space = FuzzySpace(x, metric_of(x, "canberra"))
     assert_allclose(space.distances(space.points(np.array([0])))[:, 0], [0, expected])
 
 
@@ -91,7 +98,7 @@ def test_samples_on_centres_are_crisp(start):
 
 def test_a_sample_on_two_centres_is_shared():
     x = np.array([[1.0], [5.0]])
-    space = FuzzySpace(x, Metric.of(x))
+    space = FuzzySpace(x, metric_of(x))
     assert_array_equal(memberships(space, space.points(np.array([0, 0, 1])), 1.3), [[0.5, 0.5, 0], [0, 0, 1]])
 
 
@@ -119,11 +126,11 @@ def test_a_fit_does_not_depend_on_the_range_around_it():
     assert_array_equal(scan(x, [4]).fits[4].memberships, scan(x, [2, 3, 4, 5, 6]).fits[4].memberships)
 
 
-@pytest.mark.parametrize("distance", DISTANCES)
+@pytest.mark.parametrize("distance", ALGORITHMS["fcm"].distances)
 def test_silhouettes_match_scikit_learn(distance):
     x, truth = blobs(70, 5)
     truth[0], w = 5, np.array([1, 0.5, 0, 0.2, 2])
-    metric = Metric.of(x, distance, w)
+    metric = metric_of(x, distance, w)
     distances = plain_distances(x, x, distance, w) ** (0.5 if metric.squared else 1)
     found = fuzzy_indices.mean_silhouettes(FuzzySpace(x, metric), [truth, truth * 0])
     assert_allclose(found, [metrics.silhouette_score(distances, truth, metric="precomputed"), np.nan])
@@ -132,7 +139,7 @@ def test_silhouettes_match_scikit_learn(distance):
 def test_a_sampled_silhouette_is_close(monkeypatch):
     x, truth = blobs(2000, 5)
     monkeypatch.setattr(fuzzy_indices, "EXACT_SILHOUETTE", 500)
-    [found] = fuzzy_indices.mean_silhouettes(FuzzySpace(x, Metric.of(x)), [truth])
+    [found] = fuzzy_indices.mean_silhouettes(FuzzySpace(x, metric_of(x)), [truth])
     assert found == pytest.approx(metrics.silhouette_score(x, truth), abs=0.02)
 
 
@@ -148,15 +155,15 @@ def test_memory_stays_within_three_matrices(distance, start, monkeypatch):
     assert x.nbytes + peak < 3 * x.nbytes + fit.memberships.nbytes
 
 
-@pytest.mark.parametrize("distance", DISTANCES)
+@pytest.mark.parametrize("distance", ALGORITHMS["fcm"].distances)
 def test_a_stored_scan_assigns_its_own_samples(distance, tmp_path):
     x = iris()
-    found = scan(x, [2, 3], spread_weights(x, "sd"), distance=distance)
+    found = scan(x, [2, 3], dispersion_weights(x, "sd"), distance=distance)
     found.store(tmp_path)
-    loaded = FuzzyScan.load(tmp_path)
+    loaded = FuzzyScan.load(tmp_path, found.ks)
     assert loaded.table.equals(found.table)
-    assert (loaded.best_k, loaded.notices, loaded.steps) == (found.best_k, found.notices, found.steps)
-    assert_allclose(assign(loaded, 3, x[::7]), found.fits[3].memberships[::7], atol=1e-4)
+    assert loaded.best_k == found.best_k
+    assert_allclose(loaded.assign(3, x[::7], found.metric), found.fits[3].memberships[::7], atol=1e-4)
 
 
 def test_the_paper_start_falls_back():
@@ -165,17 +172,17 @@ def test_the_paper_start_falls_back():
     x, truth = blobs(60, 10, gap=3)
     found = scan(x / x.sum(axis=1, keepdims=True), [3], distance="canberra", start="paper")
     assert agreement(truth, found.fits[3].labels).errors == 0
-    assert "too alike" in found.steps[0]
+    assert "too alike" in found.steps[0].words
 
 
 def test_weights_at_their_edges():
     x = np.array([[1.0, 7, 2], [2, 7, 4], [6, 7, 12]])
-    assert spread_weights(x, "variance-mean").tolist() == [0, 0, 1]
-    assert spread_weights(x, "entropy").tolist() == [1, 0, 1]
-    assert spread_weights(x - x.mean(axis=0), "variance-mean").tolist() == [0, 0, 1]
+    assert dispersion_weights(x, "variance-mean").tolist() == [0, 0, 1]
+    assert dispersion_weights(x, "entropy").tolist() == [1, 0, 1]
+    assert dispersion_weights(x - x.mean(axis=0), "variance-mean").tolist() == [0, 0, 1]
     assert "one_feature_dominates" in codes(scan(x, [2], np.array([0.0, 0, 1]), weights="sd").notices)
     with pytest.raises(InputError, match="same value"):
-        spread_weights(np.ones((3, 2)), "sd")
+        dispersion_weights(np.ones((3, 2)), "sd")
 
 
 def test_distances_that_cannot_work_are_refused():
@@ -189,7 +196,7 @@ def test_distances_that_cannot_work_are_refused():
 @given(seeds, st.integers(2, 5))
 def test_overshooting_never_raises_a_squared_objective_and_stays_at_a_fit(seed, c):
     x = np.random.default_rng(seed).normal(size=(80, 3))
-    space = FuzzySpace(x, Metric.of(x))
+    space = FuzzySpace(x, metric_of(x))
     run = iterate(space, space.points(np.arange(c)), 1.5, Stop(1e-9, 5000, overshoot=0.7))
     assert run.converged
     assert (np.diff(run.trace) <= 1e-12 * run.trace[0]).all()

@@ -8,11 +8,11 @@ from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from subtyper.analysis.comparison.rank_tests import friedman
 from subtyper.cluster.fuzzy import fit as fuzzy
 from subtyper.cluster.fuzzy.indices import mean_silhouettes, separation_indices
-from subtyper.cluster.fuzzy.space import FuzzySpace, Metric
+from subtyper.cluster.fuzzy.space import FuzzySpace
 from subtyper.cluster.fuzzy.starts import paper_memberships
 from subtyper.describe.statistics.agreement import agreement
-from subtyper.prepare.weights.dispersion import spread_weights
-from tests.cluster.fuzzy.fitting import SPECIES, codes, from_paper_start, iris, scan
+from subtyper.prepare.weights.dispersion import dispersion_weights
+from tests.cluster.fuzzy.fitting import SPECIES, codes, from_paper_start, iris, metric_of, scan
 
 
 def close(found, expected, tolerance=1e-5):
@@ -20,7 +20,7 @@ def close(found, expected, tolerance=1e-5):
 
 
 def cwfcm(x, c, **options):
-    return from_paper_start(x, c, "canberra", spread_weights(x, "variance-mean"), **options)
+    return from_paper_start(x, c, "canberra", dispersion_weights(x, "variance-mean"), **options)
 
 
 def by_petal_length(fit):
@@ -38,7 +38,7 @@ def test_cwfcm_on_iris(variant, weights, objective, first_row, crispness):
     x = iris(variant)
     fit = cwfcm(x, 3)
     order = by_petal_length(fit)
-    close(spread_weights(x, "variance-mean"), weights)
+    close(dispersion_weights(x, "variance-mean"), weights)
     close(paper_memberships(x, 3)[0], [0.7, 0.3, 0])
     close(fit.trace[-1], objective)
     close(fit.memberships[0, order], first_row)
@@ -104,7 +104,7 @@ def test_indices_on_iris(variant, tang_sun_sun, xie_beni, silhouette):
 
 def test_indices_on_three_points():
     x = np.array([[0.0], [1.0], [10.0]])
-    space, labels = FuzzySpace(x, Metric.of(x)), np.array([0, 0, 1])
+    space, labels = FuzzySpace(x, metric_of(x)), np.array([0, 0, 1])
     close(mean_silhouettes(space, [labels]), [0.596296])
     pair = fuzzy.Fit(np.eye(2)[labels], np.array([[0.5], [10.0]]), 2.0, np.zeros(1), True)
     close(separation_indices(space, pair), [1, 0.00184672], 1e-8)
@@ -128,14 +128,14 @@ def test_wdbc_and_wine():
 )
 def test_errors_by_distance_and_weighting(scheme, errors):
     x = iris()
-    weights = scheme and spread_weights(x, scheme)
+    weights = scheme and dispersion_weights(x, scheme)
     distances = ["euclidean", "manhattan", "canberra", "minkowski", "mahalanobis"]
     assert [agreement(SPECIES, from_paper_start(x, 3, name, weights).labels).errors for name in distances] == errors
 
 
 def test_random_starts_reach_the_same_cwfcm_fit():
     x, options = iris(), {"distance": "canberra", "start": "random", "restarts": 1}
-    fits = [scan(x, [3], spread_weights(x, "variance-mean"), seed=seed, **options).fits[3] for seed in range(20)]
+    fits = [scan(x, [3], dispersion_weights(x, "variance-mean"), seed=seed, **options).fits[3] for seed in range(20)]
     assert {agreement(SPECIES, fit.labels).errors for fit in fits} == {4}
     assert len({fit.trace[0] for fit in fits}) == 20
 

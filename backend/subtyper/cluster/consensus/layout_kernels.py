@@ -7,13 +7,13 @@ from subtyper.numerics.jit import inline, kernel
 from subtyper.numerics.lanes import (
     LANES,
     OFFSETS,
+    broadcast,
     greater,
     if_less,
     keep_rolled,
     least_lane,
     lesser,
     load,
-    spread,
     view,
 )
 
@@ -25,13 +25,13 @@ GONE = np.int32(2**31 - 1)
 def nearest(row: Array, mask: Array, start: int, stop: int) -> tuple[Scalar, Scalar]:
     """The least distance in part of a row, and the first column that has it."""
     keep_rolled()
-    lows, starts, here = spread(GONE), spread(np.int32(0)), spread(np.int32(start))
+    lows, starts, here = broadcast(GONE), broadcast(np.int32(0)), broadcast(np.int32(start))
     for j in range(start, stop, LANES):
         values = greater(view(load(row, j), np.int32), load(mask, j))
         starts, lows = if_less(values, lows, here, starts), lesser(values, lows)
         here += LANES
     least = least_lane(lows)
-    return least, least_lane(if_less(spread(least), lows, GONE, starts + load(OFFSETS, 0)))
+    return least, least_lane(if_less(broadcast(least), lows, GONE, starts + load(OFFSETS, 0)))
 
 
 @kernel

@@ -10,12 +10,12 @@ from subtyper.numerics.jit import inline, kernel
 from subtyper.numerics.lanes import (
     LANES,
     as_floats,
+    broadcast,
     count_bits,
     greater,
     if_less,
     keep_rolled,
     load,
-    spread,
     store,
     sum_of_lanes,
 )
@@ -44,7 +44,7 @@ def pack(weights: Array, labels: Array, digits: Array, first: int, points: Array
             for digit in range(digits[level]):
                 plane += 1
                 for j in range(0, n, LANES):
-                    packed = none = spread(np.uint8(0))
+                    packed = none = broadcast(np.uint8(0))
                     for draw in range(stop - 1, start - 1, -1):
                         packed += packed + if_less(none, load(labels, (draw, level, j)) & (1 << digit), 1, none)
                     store(bits, (plane, j), packed)
@@ -59,7 +59,7 @@ def pack(weights: Array, labels: Array, digits: Array, first: int, points: Array
 def _together(planes: Array, i: Scalar, j: Scalar) -> Scalar:
     """The draws that gave point i the same label as each of the sixteen from j. With no digits: that took both."""
     keep_rolled()
-    count = spread(np.uint64(0))
+    count = broadcast(np.uint64(0))
     for word in range(planes.shape[1]):
         same = planes[0, word, i] & load(planes, (0, word, j))
         for plane in range(1, len(planes)):
@@ -137,7 +137,7 @@ def consensus_moments(planes: Array, pairs_drawn: Array, counts: Array, products
     # Each pair is counted once, and adds to the sums of both its row and its column.
     by_row, by_column = np.zeros((n, 3, LANES), np.float32), np.empty((3, len(counts)), np.float32)
     for j in range(0, n, LANES):
-        total = squares = weighted = spread(np.float32(0))
+        total = squares = weighted = broadcast(np.float32(0))
         for i in range(min(j + LANES, n)):
             share, product = _together(planes, i, j) / load(pairs_drawn, place), load(products, (i, j))
             place, mass = place + LANES, share * counts[i]

@@ -1,4 +1,4 @@
-"""Fuzzy c-means (Bezdek 1981) under any metric of `fuzzy_space`.
+"""Fuzzy c-means (Bezdek 1981) under any metric of `space`.
 
 Centres are means weighted by u^m under every metric, as in the CWFCM paper. A mean minimises only squared distances,
 so under the others the objective can rise, and the iteration can cycle.
@@ -12,8 +12,9 @@ from scipy.linalg import eigh
 from scipy.spatial.distance import pdist
 
 from subtyper.cluster.fuzzy.iteration import FINE, ROUGH, Run, Stop, iterate, memberships
-from subtyper.cluster.fuzzy.space import FuzzySpace, Metric
+from subtyper.cluster.fuzzy.space import FuzzySpace
 from subtyper.cluster.fuzzy.starts import Start
+from subtyper.cluster.metric import Metric
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 
@@ -98,7 +99,7 @@ def automatic_fuzzifier(space: FuzzySpace) -> float:
     That bound is 1 / (1 - 2λ), with λ the top eigenvalue of the mean outer product of the centred samples at unit
     length. It holds for squared distances only; the others start from 2.
     """
-    if not space.metric.squared:
+    if not space.metric.is_euclidean:
         return 2.0
     d = space.tiles.shape[1]
     centre, products, count = space.means(np.ones((space.n, 1))).T, np.zeros((d, d)), 0

@@ -13,7 +13,7 @@ EXACT_SILHOUETTE = 5000  # above this many samples, the silhouette is the mean o
 
 def separation_indices(space: FuzzySpace, fit: Fit) -> tuple[float, float]:
     """Tang-Sun-Sun (2005) and Xie-Beni (1991). Lower is better. Memberships are squared whatever m is."""
-    c, power = len(fit.centres), 1 if space.metric.squared else 2
+    c, power = len(fit.centres), 1 if space.metric.is_euclidean else 2
     u = fit.memberships
     scatter = float(np.einsum("ik,ik,ik->", u, u, space.distances(space.means(u**fit.m)) ** power))
     centres = FuzzySpace(fit.centres, space.metric)
@@ -35,7 +35,7 @@ def mean_silhouettes(space: FuzzySpace, labelings: list[Ints], seed: int = 0) ->
 
     def summed_distances(rows: Ints) -> Floats:
         distances = space.distances(space.points(rows))
-        return np.asarray(members @ (np.sqrt(distances, out=distances) if space.metric.squared else distances))
+        return np.asarray(members @ (np.sqrt(distances, out=distances) if space.metric.is_euclidean else distances))
 
     def block(rows: Ints) -> Floats:
         return np.hstack([summed_distances(rows[part]) for part in slices(len(rows), at_once)])

@@ -1,4 +1,4 @@
-"""Fuzzy c-means in one pass over the tiles of `fuzzy_distances` for each iteration."""
+"""Fuzzy c-means in one pass over the tiles of `distance_kernels` for each iteration."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from subtyper.numerics.jit import kernel
 from subtyper.numerics.lanes import (
     LANES,
     OFFSETS,
+    broadcast,
     greater,
     greatest_lane,
     if_less,
@@ -15,7 +16,6 @@ from subtyper.numerics.lanes import (
     lesser,
     load,
     magnitude,
-    spread,
     store,
     sum_of_lanes,
 )
@@ -29,14 +29,14 @@ def _update_memberships(d: Floats, count: int, m: float, u: Floats, masses: Floa
     With r = (least distance / distance)^(1/(m-1)) and S = Σr: u = r/S, and u^m = u · r^(m-1) · S^(1-m).
     """
     keep_rolled()
-    objective = change = zero = spread(0.0)
+    objective = change = zero = broadcast(0.0)
     for i in range(0, count, LANES):
         least, total = load(d, (0, i)), zero
         for k in range(1, len(d)):
             least = lesser(least, load(d, (k, i)))
         for k in range(len(d)):
             # A sample that lies on several centres is shared equally between them.
-            ratio = if_less(least, load(d, (k, i)), least / load(d, (k, i)), spread(1.0))
+            ratio = if_less(least, load(d, (k, i)), least / load(d, (k, i)), broadcast(1.0))
             power = ratio if m == 2 else raise_to(ratio, 1 / (m - 1))
             total += power
             store(d, (k, i), ratio)

@@ -1,18 +1,22 @@
 """What a fuzzy scan tells its user: what was done, and what deserves a second look."""
 
+import numpy as np
+
 from subtyper.cluster.fuzzy import fit as fuzzy
 from subtyper.cluster.fuzzy.fit import Fit
 from subtyper.cluster.fuzzy.indices import EXACT_SILHOUETTE
 from subtyper.cluster.fuzzy.iteration import FINE
 from subtyper.cluster.fuzzy.starts import paper_memberships
+from subtyper.cluster.metric import Metric
 from subtyper.errors import Notice, listed
 from subtyper.numerics.arrays import Floats
-from subtyper.options.spec import Spec
+from subtyper.options.recipe import Recipe
+from subtyper.steps import Step
 
 INDEX_NAMES = {"silhouette": "silhouette", "tang_sun_sun": "Tang-Sun-Sun index", "xie_beni": "Xie-Beni index"}
 
 
-def steps(x: Floats, fits: dict[int, Fit], best_k: int, recipe: Spec) -> list[str]:
+def steps(x: Floats, fits: dict[int, Fit], best_k: int, recipe: Recipe) -> list[Step]:
     start = f"the best of {recipe.restarts} {'random' if recipe.start == 'random' else 'k-means++'} starts"
     if recipe.start == "paper" and paper_memberships(x, best_k) is None:
         start += ", because the samples' totals are too alike for CWFCM's start"
@@ -24,13 +28,15 @@ def steps(x: Floats, fits: dict[int, Fit], best_k: int, recipe: Spec) -> list[st
         reason = "the customary value, which suits these data" if m == 2 else "because at 2 the groups would blur"
         done.append(f"Set the fuzzifier to {m:.4g} at k = {best_k}, {reason}.")
     if len(fits) > 1:
-        done.append(f"The best {INDEX_NAMES[recipe.choose_by]} is at k = {best_k}.")
+        done.append(f"Chose k = {best_k}, which has the best {INDEX_NAMES[recipe.choose_by]}.")
     if len(x) > EXACT_SILHOUETTE:
         done.append(f"Estimated each silhouette from {EXACT_SILHOUETTE:,} of the {len(x):,} samples.")
-    return done
+    cites = ("fcm", "cwfcm") if recipe.start == "paper" else ("fcm",)
+    return [Step("cluster", done[0], cites), *(Step("cluster", words) for words in done[1:])]
 
 
-def on_input(x: Floats, weights: Floats, recipe: Spec) -> list[Notice]:
+def on_input(x: Floats, metric: Metric, recipe: Recipe) -> list[Notice]:
+    weights = np.ones(x.shape[1]) if metric.factors is None else metric.factors**metric.power
     notices = []
     if recipe.distance == "canberra" and x.min() < 0:
         message = (
@@ -48,7 +54,7 @@ def on_input(x: Floats, weights: Floats, recipe: Spec) -> list[Notice]:
     return notices
 
 
-def on_fits(fits: dict[int, Fit], picks: dict[str, int], recipe: Spec) -> list[Notice]:
+def on_fits(fits: dict[int, Fit], picks: dict[str, int], recipe: Recipe) -> list[Notice]:
     collapsed = [k for k, fit in fits.items() if fuzzy.crispness(fit.memberships) < fuzzy.COLLAPSED]
     duplicated = [k for k, fit in fits.items() if k not in collapsed and fuzzy.has_duplicates(fit.memberships)]
     unsettled = [k for k, fit in fits.items() if not fit.converged]

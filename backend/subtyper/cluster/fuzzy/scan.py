@@ -1,8 +1,7 @@
 """Fuzzy c-means for each number of clusters, and the choice among them."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,88 +13,86 @@ from subtyper.cluster.fuzzy import notices as fuzzy_notices
 from subtyper.cluster.fuzzy.fit import Fit
 from subtyper.cluster.fuzzy.indices import mean_silhouettes, separation_indices
 from subtyper.cluster.fuzzy.iteration import FINE, Run
-from subtyper.cluster.fuzzy.runs import runner, space_of
-from subtyper.cluster.fuzzy.space import DISTANCES, FuzzySpace, Metric
-from subtyper.errors import InputError, Notice, listed
-from subtyper.numerics.arrays import Array, Floats, Ints
+from subtyper.cluster.fuzzy.runs import runner
+from subtyper.cluster.fuzzy.space import FuzzySpace
+from subtyper.cluster.metric import Metric
+from subtyper.cluster.solution import Solution
+from subtyper.errors import InputError, Notice
+from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.threads import one_blas_thread, parallel
 from subtyper.numerics.work import Work
-from subtyper.options.spec import Spec, named
+from subtyper.options.recipe import Recipe
+from subtyper.options.spec import named
+from subtyper.steps import Step
 
 FORMAT = 1
-SPAN = (0.05, 0.5)
 
 
 @dataclass(frozen=True)
-class FuzzyScan:
+class FuzzyScan(Solution):
+    ks: range
     fits: dict[int, Fit]
     table: pd.DataFrame
     best_k: int
-    notices: list[Notice]
-    steps: list[str]
-    metric: Metric
 
-    def take(self, rows: Ints) -> Self:
-        """The same scan with its samples in another order."""
-        return replace(self, fits={k: replace(fit, memberships=fit.memberships[rows]) for k, fit in self.fits.items()})
+    def labels(self, k: int) -> Ints:
+        return self.fits[k].labels
 
-    def take_features(self, columns: Ints) -> Self:
-        """The same scan with its features in another order."""
-        fits = {k: replace(fit, centres=fit.centres[:, columns]) for k, fit in self.fits.items()}
-        whitening = None if self.metric.whitening is None else self.metric.whitening[columns]
-        metric = replace(self.metric, weights=self.metric.weights[columns], whitening=whitening)
-        return replace(self, fits=fits, metric=metric)
+    def memberships(self, k: int) -> Floats:
+        return self.fits[k].memberships
+
+    def confidence(self, k: int) -> Floats:
+        return np.asarray(self.memberships(k).max(axis=1))
+
+    def scores(self) -> pd.DataFrame:
+        return self.table
+
+    def preferred_k(self, tested_k: int | None) -> int:
+        return self.best_k
+
+    def describe(self, x: Floats, metric: Metric, recipe: Recipe) -> tuple[list[Step], list[Notice]]:
+        on_fits = fuzzy_notices.on_fits(self.fits, _picks(self.table, self.fits), recipe)
+        steps = fuzzy_notices.steps(x, self.fits, self.best_k, recipe)
+        return steps, fuzzy_notices.on_input(x, metric, recipe) + on_fits
+
+    def assign(self, k: int, x: Floats, metric: Metric) -> Floats:
+        return fuzzy.assign(self.fits[k], metric, x)
+
+    def take(self, samples: Ints, features: Ints) -> Self:
+        fits = {
+            k: replace(fit, memberships=fit.memberships[samples], centres=fit.centres[:, features])
+            for k, fit in self.fits.items()
+        }
+        return replace(self, fits=fits)
 
     def store(self, folder: Path) -> None:
         for k, fit in self.fits.items():
             np.save(folder / f"fuzzy_memberships_{k}.npy", fit.memberships)
             np.save(folder / f"fuzzy_centres_{k}.npy", fit.centres)
-        np.save(folder / "fuzzy_weights.npy", self.metric.weights)
-        if self.metric.whitening is not None:
-            np.save(folder / "fuzzy_whitening.npy", self.metric.whitening)
         record = {
             "format": FORMAT,
             "best_k": self.best_k,
             "table": self.table.reset_index().to_dict("list"),
             "traces": {k: fit.trace.tolist() for k, fit in self.fits.items()},
-            "distance": self.metric.distance,
-            "minkowski_p": self.metric.p,
-            "notices": [asdict(notice) for notice in self.notices],
-            "steps": self.steps,
         }
         (folder / "fuzzy.json").write_text(json.dumps(record), encoding="utf-8")
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, ks: range) -> Self:
         def array(name: str) -> Floats:
-            return np.asarray(np.load(folder / f"fuzzy_{name}.npy", mmap_mode="r"))
+            return np.asarray(np.load(folder / f"fuzzy_{name}.npy"))
 
         record = json.loads((folder / "fuzzy.json").read_text(encoding="utf-8"))
-        columns, distance = record["table"], record["distance"]
+        columns = record["table"]
         fits = {
             k: Fit(array(f"memberships_{k}"), array(f"centres_{k}"), m, np.array(record["traces"][str(k)]), converged)
             for k, m, converged in zip(columns["k"], columns["fuzzifier"], columns["converged"], strict=True)
         }
-        whitening = array("whitening") if distance == "mahalanobis" else None
-        return cls(
-            fits,
-            pd.DataFrame(columns).set_index("k"),
-            record["best_k"],
-            [Notice(**notice) for notice in record["notices"]],
-            record["steps"],
-            Metric(distance, array("weights"), record["minkowski_p"], whitening),
-        )
+        return cls(ks, fits, pd.DataFrame(columns).set_index("k"), record["best_k"])
 
 
-def check_fuzzy(distance: str, n_samples: int, n_features: int) -> None:
-    """Refuses a distance that fuzzy c-means cannot use on a matrix of this shape."""
-    if distance not in DISTANCES:
-        raise InputError(
-            f"Fuzzy c-means needs centres, which the {distance} distance does not have. "
-            f"Its distances are {listed(DISTANCES)}.",
-            "bad_option",
-        )
-    if distance == "mahalanobis" and n_features >= n_samples - 1:
+def _check_width(metric: Metric, n_samples: int, n_features: int) -> None:
+    if metric.distance == "mahalanobis" and n_features >= n_samples - 1:
         raise InputError(
             f"With {n_features:,} features and {n_samples:,} samples, the Mahalanobis distance makes all samples "
             f"equally far apart. Choose another distance, or set {named('top_features')} well below the number of "
@@ -104,47 +101,26 @@ def check_fuzzy(distance: str, n_samples: int, n_features: int) -> None:
         )
 
 
-def scan_fuzzy(x: Floats, weights: Floats, ks: Sequence[int], recipe: Spec, work: Work) -> FuzzyScan:
+def scan_fuzzy(
+    x: Floats, metric: Metric, ks: range, recipe: Recipe, work: Work, span: tuple[float, float]
+) -> FuzzyScan:
     """Fit x (n, d), prepared but not weighted, at each k."""
-    check_fuzzy(recipe.distance, *x.shape)
+    _check_width(metric, *x.shape)
     with one_blas_thread():
-        space = space_of(x, weights, recipe)
+        space = FuzzySpace(x, metric)
         run_at = runner(space, max(ks), recipe, FINE)
         # Restarts share the threads; where there is one start, several values of k do, the slowest first.
         count = -(-len(ks) // 5) if recipe.start == "paper" else len(ks)
         groups = [ks[first::count][::-1] for first in range(count)]
         blocks = work.blocks(
-            "fuzzy", len(groups), lambda index: _pack(parallel(run_at, groups[index])), "Fitting fuzzy clusters", SPAN
+            "fuzzy", len(groups), lambda index: parallel(run_at, groups[index]), "Fitting fuzzy clusters", span
         )
-        runs = [run for block in blocks for run in _unpack(block, space.tiles.shape[1])]
+        runs = [run for block in blocks for run in block]
         runs.sort(key=lambda run: len(run.centres))
         fits = {k: fuzzy.finish(space, run) for k, run in zip(ks, runs, strict=True)}
-        work.progress(SPAN[1], "Scoring fuzzy clusters")
+        work.progress(span[1], "Scoring fuzzy clusters")
         table = _table(space, fits, runs, recipe.seed)
-    picks = _picks(table, fits)
-    best_k = picks[recipe.choose_by]
-    notices = fuzzy_notices.on_input(x, weights, recipe) + fuzzy_notices.on_fits(fits, picks, recipe)
-    return FuzzyScan(fits, table, best_k, notices, fuzzy_notices.steps(x, fits, best_k, recipe), space.metric)
-
-
-def assign(scan: FuzzyScan, k: int, x_new: Floats) -> Floats:
-    """Memberships (n, k) of new samples, prepared but not weighted."""
-    return fuzzy.assign(scan.fits[k], scan.metric, x_new)
-
-
-def _pack(runs: list[Run]) -> Array:
-    """Runs as one flat array, which is what processes can share."""
-    parts = [([len(run.centres), len(run.trace), run.m, run.converged], run.trace, run.centres.ravel()) for run in runs]
-    return np.concatenate([part for each in parts for part in each])
-
-
-def _unpack(block: Array, dimensions: int) -> list[Run]:
-    runs = []
-    while len(block):
-        c, iterations, m, converged = block[:4].tolist()
-        trace, centres, block = np.split(block[4:], [int(iterations), int(iterations + c * dimensions)])
-        runs.append(Run(centres.reshape(-1, dimensions), m, trace, bool(converged)))
-    return runs
+    return FuzzyScan(ks, fits, table, _picks(table, fits)[recipe.choose_by])
 
 
 def _table(space: FuzzySpace, fits: dict[int, Fit], runs: list[Run], seed: int) -> pd.DataFrame:

@@ -1,66 +1,31 @@
 """Samples as fuzzy c-means sees them: under a weighted distance, and laid out for the kernels."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
-from scipy.linalg import eigh, qr
+from scipy.linalg import qr
 
 from subtyper.cluster.fuzzy import distance_kernels as kernels
+from subtyper.cluster.metric import Metric
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.padding import aligned_zeros, padded
 from subtyper.numerics.threads import slices
 
-DISTANCES = ("euclidean", "manhattan", "minkowski", "canberra", "mahalanobis")
 TILE_WIDTH = 272
 NEGLIGIBLE = 1e-60  # stands for a Canberra weight of 0, since the kernels divide by it
 
 
-@dataclass(frozen=True)
-class Metric:
-    """The quantity D that enters the objective. A weight multiplies its feature's term once, inside the sum.
-
-    euclidean: Σ w Δ², squared.  mahalanobis: the same after whitening √w Δ.  manhattan: Σ w |Δ|.
-    minkowski: (Σ w |Δ|^p)^(1/p).  canberra: Σ w |Δ| / (|x| + |v|), where 0/0 is 0.
-    """
-
-    distance: str
-    weights: Floats
-    p: float = 3.0
-    whitening: Floats | None = None
-
-    @classmethod
-    def of(cls, x: Floats, distance: str = "euclidean", weights: Floats | None = None, p: float = 3.0) -> Self:
-        """The metric for x (n, d), whose covariance Mahalanobis needs."""
-        weights = np.ones(x.shape[1]) if weights is None else np.asarray(weights, dtype=np.float64)
-        return cls(distance, weights, p, _whitening(x) if distance == "mahalanobis" else None)
-
-    @property
-    def squared(self) -> bool:
-        return self.distance in ("euclidean", "mahalanobis")
-
-    @property
-    def power(self) -> float:
-        return 2.0 if self.squared else float(self.p) if self.distance == "minkowski" else 1.0
-
-
-def _whitening(x: Floats) -> Floats:
-    # By way of correlations, so that a feature in small units is not mistaken for a direction without variance.
-    sd = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
-    variances, axes = eigh(np.atleast_2d(np.cov(x, rowvar=False)) / np.outer(sd, sd))
-    kept = variances > 1e-10 * variances[-1]
-    return np.asarray(axes[:, kept] / np.sqrt(variances[kept]) / sd[:, None])
-
-
 class FuzzySpace:
-    """The rows of x (n, d), in coordinates that are linear in x, so weighted means carry over. It holds one copy."""
+    """The rows of x (n, d), in coordinates that are linear in x, so weighted means carry over. It holds one copy.
+
+    The quantity D that enters the objective is the metric's distance, squared if that is Euclidean.
+    """
 
     def __init__(self, x: Floats, metric: Metric) -> None:
         self.x, self.metric, self.n = x, metric, len(x)
-        self.code, self.unit, scale = _scaling(x, metric)
+        factors = np.ones(x.shape[1]) if metric.factors is None else metric.factors
+        self.code, self.unit, scale = _scaling(x, metric, factors)
         if metric.whitening is not None:
-            x, scale = x @ (scale[:, None] * metric.whitening), np.ones(metric.whitening.shape[1])
-        elif metric.squared and x.shape[1] > self.n:
+            x, scale = metric.embed(x), np.ones(metric.whitening.shape[1])
+        elif metric.is_euclidean and x.shape[1] > self.n:
             x, scale = _rotated(x, scale), np.ones(self.n)
 
         d = len(scale)
@@ -71,7 +36,7 @@ class FuzzySpace:
             np.multiply(x[rows].T, scale[:, None], out=tile[:d, : rows.stop - rows.start])
         self.spans = np.ones(self.tiles.shape[1])
         if metric.distance == "canberra":
-            self.spans[:d] = 1 / np.maximum(metric.weights / self.unit, NEGLIGIBLE)
+            self.spans[:d] = 1 / np.maximum(factors / self.unit, NEGLIGIBLE)
 
     def points(self, rows: Ints) -> Floats:
         """Coordinates of some samples."""
@@ -99,17 +64,16 @@ class FuzzySpace:
         return tiled.transpose(0, 2, 1).reshape(-1, tiled.shape[1])[: self.n]
 
 
-def _scaling(x: Floats, metric: Metric) -> tuple[float, float, Floats]:
+def _scaling(x: Floats, metric: Metric, scale: Floats) -> tuple[float, float, Floats]:
     """The kernels' name for the metric, the unit of the D that they give, and a factor for each feature."""
-    scale = metric.weights ** (1 / metric.power)
-    if metric.squared:
+    if metric.is_euclidean:
         return kernels.SQUARED_EUCLIDEAN, 1.0, scale
     # Products of Canberra terms and high Minkowski powers stay in range on values of at most 1.
     lowest = x.min(axis=0)
     largest = np.maximum(x.max(axis=0), -lowest)
     if metric.distance == "canberra":
         code = kernels.SIGNED_CANBERRA if lowest.min() < 0 else kernels.CANBERRA
-        return code, float(metric.weights.max()) or 1.0, 1 / _power_of_two(largest)
+        return code, float(scale.max()) or 1.0, 1 / _power_of_two(largest)
     unit = float(_power_of_two((largest * scale).max()))
     return metric.power, unit, scale / unit
 

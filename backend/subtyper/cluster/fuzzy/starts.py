@@ -43,7 +43,7 @@ def random_starts(space: FuzzySpace, count: int, seed: int) -> list[Start]:
     return [partial(start, restart) for restart in range(count)]
 
 
-def spread_starts(space: FuzzySpace, most: int, count: int, seed: int) -> list[Start]:
+def kmeans_plus_plus(space: FuzzySpace, most: int, count: int, seed: int) -> list[Start]:
     """k-means++ (Arthur and Vassilvitskii 2007). The first c of its picks serve for c, so a scan draws them once."""
 
     def draw(restart: int) -> Start:
@@ -53,7 +53,7 @@ def spread_starts(space: FuzzySpace, most: int, count: int, seed: int) -> list[S
             cumulative = np.cumsum(odds)
             picks[k] = space.points(np.searchsorted(cumulative, [share * cumulative[-1]]))[0]
             nearest = np.minimum(nearest, space.distances(picks[k : k + 1])[:, 0])
-            odds = nearest if space.metric.squared else nearest**2
+            odds = nearest if space.metric.is_euclidean else nearest**2
         return lambda c, m: picks[:c].copy()
 
     return parallel(draw, range(count))

@@ -5,7 +5,7 @@ import numpy as np
 from subtyper.cluster.hierarchical.linkage import agglomerate
 from subtyper.numerics.arrays import Array
 from subtyper.numerics.jit import kernel
-from subtyper.numerics.lanes import LANES, if_less, keep_rolled, load, spread, store
+from subtyper.numerics.lanes import LANES, broadcast, if_less, keep_rolled, load, store
 
 
 @kernel
@@ -41,7 +41,7 @@ def _cut(merges: Array, heights: Array, n: int, count: int, floor: float, first_
         finer = load(label, i)
         for level in range(len(labels) - 1, 0, -1):
             store(labels, (level, i), finer)
-            finer = if_less(finer, first_k + level - 1, finer, spread(parents[first_k + level - 1]))
+            finer = if_less(finer, first_k + level - 1, finer, broadcast(parents[first_k + level - 1]))
         store(labels, (0, i), finer)
 
 

@@ -10,10 +10,20 @@ import numpy as np
 from subtyper.cluster.hierarchical import cuts, linkage
 from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.numerics.padding import aligned_zeros, padded
+from subtyper.options.recipe import Recipe
 
 _LINKAGES = {"ward": linkage.WARD, "average": linkage.AVERAGE, "complete": linkage.COMPLETE}
 _KEPT_FLOATS = 8_000_000
 _kept = threading.local()
+
+
+def wants_squares(recipe: Recipe) -> bool:
+    """1 - r is a square already, but Ward by convention (ward.D2) squares it again."""
+    return recipe.linkage == "ward"
+
+
+def label_draws(distances: Floats, weights: Ints, ks: range, recipe: Recipe, labels: Ints) -> None:
+    tree_labels(distances, weights, recipe.linkage, ks, labels)
 
 
 def tree_labels(distances: Floats, weights: Ints, method: str, ks: range, labels: Ints) -> None:

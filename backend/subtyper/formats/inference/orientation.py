@@ -125,7 +125,9 @@ def _shared_ids(outline: Outline, context: Context) -> int:
             if not is_key or (vocabulary.is_counter(title) and all(map(str.isdecimal, ids))):
                 continue
             in_rows, in_columns = (len(ids & names) / min(len(ids), len(names)) for names in sides)
-            if abs(in_rows - in_columns) >= 0.5 and (vocabulary.names_subjects(title) or looks.sample_vote(list(ids)) >= 0):
+            if abs(in_rows - in_columns) >= 0.5 and (
+                vocabulary.names_subjects(title) or looks.sample_vote(list(ids)) >= 0
+            ):
                 best = max(best, (abs(in_rows - in_columns), side if in_rows > in_columns else -side))
         votes.add(best[1])
     return sum(votes)

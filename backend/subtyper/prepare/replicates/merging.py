@@ -1,7 +1,7 @@
 """Replicates reduced to one profile for each specimen."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from subtyper.numerics.threads import parallel
 from subtyper.options.spec import Spec, named
 from subtyper.prepare.replicates.reduction import GRAPH_REDUCTIONS, MAX_GRAPH_FEATURES, reduce
 from subtyper.prepare.replicates.specimens import FEWEST_HINTED, Specimens
+from subtyper.steps import Step
 
 FORMAT = 1
 FAR = 3.0  # times the median distance of a replicate from its specimen
@@ -31,23 +32,18 @@ class Replicates:
     """How the samples were merged. `distances` has a row for each: its specimen, its distance from it, and `far`."""
 
     distances: pd.DataFrame
-    steps: list[str]
-    notices: list[Notice]
 
     def store(self, folder: Path) -> None:
         record = {
             "format": FORMAT,
             "distances": self.distances.reset_index().to_dict("list"),
-            "steps": self.steps,
-            "notices": [asdict(notice) for notice in self.notices],
         }
         (folder / "replicates.json").write_text(json.dumps(record), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Replicates":
         record = json.loads((folder / "replicates.json").read_text(encoding="utf-8"))
-        notices = [Notice(**notice) for notice in record["notices"]]
-        return Replicates(pd.DataFrame(record["distances"]).set_index("sample"), record["steps"], notices)
+        return Replicates(pd.DataFrame(record["distances"]).set_index("sample"))
 
 
 @dataclass(frozen=True)
@@ -56,6 +52,8 @@ class Reduced(Replicates):
 
     profiles: pd.DataFrame
     annotations: pd.DataFrame
+    steps: list[Step]
+    notices: list[Notice]
 
 
 def mask_dropouts(values: Floats, specimens: Specimens) -> Floats:
@@ -130,16 +128,18 @@ def _filled(block: Floats, missing: Bools) -> Floats:
     return block
 
 
-def _steps(specimens: Specimens, spec: Spec, count: int, sizes: Ints, gaps: bool) -> list[str]:
+def _steps(specimens: Specimens, spec: Spec, count: int, sizes: Ints, gaps: bool) -> list[Step]:
     each = f"{sizes.min()} to {sizes.max()}" if sizes.min() < sizes.max() else f"{sizes.max()}"
-    steps = [
+    words = (
         f"Merged the {len(sizes):,} samples into {count:,} specimens, taking those that share {specimens.source} as "
         f"replicates ({each} each), by their {REDUCTION_NAMES.get(spec.reduction, spec.reduction)}."
-    ]
+    )
+    steps = [Step("replicates", words, ("mwa",))]
     if gaps:
-        steps.append("Where at least half of a specimen's replicates measured a feature, their median filled its gaps.")
+        words = "Filled a specimen's gaps with its replicates' median, where at least half of them had a value."
+        steps.append(Step("replicates", words))
     if (sizes < 3).any():
-        steps.append("A specimen with fewer than three replicates has no protection against a bad one.")
+        steps.append(Step("reason", "A specimen with fewer than three replicates has no protection against a bad one."))
     return steps
 
 

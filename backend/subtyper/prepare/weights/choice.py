@@ -6,36 +6,36 @@ import pandas as pd
 from subtyper.errors import InputError, Notice, listed
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.threads import parallel, slices
-from subtyper.prepare.preparation import Preparation
-from subtyper.prepare.weights.dispersion import spread_weights
+from subtyper.options.recipe import Recipe
+from subtyper.prepare.weights.dispersion import dispersion_weights
 from subtyper.prepare.weights.frequency import BY_FREQUENCY, frequency_weights
+from subtyper.steps import Step
 
 
-def choose_features(x: Floats, preparation: Preparation) -> tuple[Ints, Floats]:
-    """Scale x in place. Returns the columns to cluster, which varied most before that, and their variances after."""
-    variances, most = _variances(x), preparation.recipe.top_features or x.shape[1]
-    chosen = np.sort(np.argsort(-variances, kind="stable")[:most])
-    if len(chosen) < x.shape[1]:
-        preparation.steps.append(f"Clustered on the {most:,} most variable of {x.shape[1]:,} features.")
-    preparation.scale(x)
-    return chosen, (_variances(x) if preparation.recipe.scale == "z-score" else variances)[chosen]
+def choose_features(x: Floats, recipe: Recipe, steps: list[Step]) -> Ints:
+    """The columns to cluster: those that vary most."""
+    if not 0 < (count := recipe.top_features or 0) < x.shape[1]:
+        return np.arange(x.shape[1])
+    steps.append(Step("features", f"Clustered on the {count:,} most variable of {x.shape[1]:,} features."))
+    return np.sort(np.argsort(-variances(x), kind="stable")[:count])
 
 
 def weigh_features(
-    x: Floats, shares: Floats, names: pd.Index, preparation: Preparation, notices: list[Notice]
+    x: Floats, shares: Floats, names: pd.Index, recipe: Recipe, steps: list[Step], notices: list[Notice]
 ) -> Floats:
     """A weight for each column of x. `shares` say in how many samples each was non-zero, as read."""
-    scheme, polynomial = preparation.recipe.weights, preparation.recipe.polynomial
+    scheme, polynomial = recipe.weights, recipe.polynomial
     if isinstance(scheme, dict):
         weights = _own_weights(scheme, names, notices)
-        preparation.steps.append("Weighted the features as given.")
+        steps.append(Step("weights", "Weighted the features as given."))
     elif scheme in BY_FREQUENCY:
         weights = frequency_weights(shares, scheme, polynomial)
         rule = "exp(η)" if scheme == "softmax" else _formula(polynomial)
-        preparation.steps.append(f"Weighted each feature by {rule}, where η is the share of samples that have it.")
+        words = f"Weighted each feature by {rule}, where η is the share of samples that have it."
+        steps.append(Step("weights", words, ("pwsc",)))
     else:
-        weights = spread_weights(x, scheme)
-        preparation.steps.append(f"Weighted each feature by its {scheme.replace('-', ' over its ')}.")
+        weights = dispersion_weights(x, scheme)
+        steps.append(Step("weights", f"Weighted each feature by its {scheme.replace('-', ' over its ')}.", ("cwfcm",)))
     if not (weights * np.ptp(x, axis=0)).any():
         raise InputError(
             "Every feature that varies has a weight of zero, so there is nothing to cluster.", "bad_option"
@@ -43,7 +43,7 @@ def weigh_features(
     return weights
 
 
-def _variances(x: Floats) -> Floats:
+def variances(x: Floats) -> Floats:
     """Exactly zero for a constant column."""
     with np.errstate(over="ignore", invalid="ignore"):
         return np.concatenate(parallel(lambda part: _shifted_variances(x[:, part]), slices(x.shape[1], 256)))

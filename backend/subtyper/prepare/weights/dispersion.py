@@ -27,7 +27,7 @@ _SCORES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def spread_weights(x: Floats, scheme: str) -> Floats:
+def dispersion_weights(x: Floats, scheme: str) -> Floats:
     """A score of each feature of x (n, d), rescaled to run from 0 to 1. Constant features get 0, and equal scores 1."""
     varies = np.ptp(x, axis=0) > 0
     if not varies.any():

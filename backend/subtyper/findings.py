@@ -1,8 +1,8 @@
 """A finished analysis. Everything at every k is in it, or follows from it without a new run."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from subtyper.describe.grouping import Cohort, Grouping
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.nuisances import nuisance_notices
 from subtyper.numerics.arrays import Floats, Ints
+from subtyper.options.display import Display
 from subtyper.options.kinds import Kind
 from subtyper.options.recipe import Recipe
 from subtyper.options.spec import Spec
@@ -51,6 +52,16 @@ class Findings:
     weighting_comparison: WeightingComparison | None
     prepared: Prepared
     solution: Solution
+    display: Display = field(default_factory=Display)
+
+    def displayed(self, display: Display | None = None, **changes: Any) -> Self:
+        """The same analysis shown another way: see `Display`."""
+        shown = replace(self, display=(display or self.display).changed(**changes))
+        kept = {"matrix", "metric", "representatives", "ordination", "silhouette_widths", "variance_shares"}
+        if dict(shown.display) | {"names": None} == dict(self.display) | {"names": None}:
+            kept |= {"cohort", "_groupings"}
+        vars(shown).update({name: value for name, value in vars(self).items() if name in kept})
+        return shown
 
     @property
     def steps(self) -> list[str]:
@@ -188,7 +199,7 @@ class Findings:
         unmeasured, units = self.prepared.unmeasured, self.prepared.units
         return Cohort(
             data.matrix,
-            data.annotations,
+            data.annotations.drop(columns=self.display.hidden, errors="ignore"),
             data.feature_names,
             data.features,
             self.prepared.detected,

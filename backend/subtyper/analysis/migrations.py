@@ -11,6 +11,7 @@ def upgrade(summary: dict[str, Any], extras: dict[str, Any]) -> None:
     """Changes the contents of result.json and analysis.json in place."""
     if summary["format"] == 1:
         kinds = ["reason" if _REASONS.match(words) else "earlier" for words in summary["steps"]]
+        extras["display"] = {}
         extras["steps"] = [
             {"kind": kind, "words": words, "cites": []} for kind, words in zip(kinds, summary["steps"], strict=True)
         ]

@@ -15,6 +15,7 @@ from subtyper.errors import InputError, Notice
 from subtyper.findings import FORMAT, Findings, json_rows
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Array
+from subtyper.options.display import Display
 from subtyper.options.recipe import Recipe
 from subtyper.options.spec import Spec
 from subtyper.prepare.preparation import Preparation
@@ -48,7 +49,7 @@ def store(result: Findings, folder: str | Path) -> None:
         np.save(state / f"{name}.npy", values, allow_pickle=False)
     comparison = result.weighting_comparison
     extras = {"learnt": list(prepared.preparation.learnt), "weighting": comparison and json_rows(comparison.table)}
-    extras["steps"] = [asdict(step) for step in result.record]
+    extras |= {"steps": [asdict(step) for step in result.record], "display": result.display.model_dump(mode="json")}
     (state / "analysis.json").write_text(json.dumps(extras), encoding="utf-8")
     summary.write_text(json.dumps(result.summary(), indent=1, allow_nan=False), encoding="utf-8")
 
@@ -89,6 +90,7 @@ def load(folder: Path) -> Findings:
         warnings=[Notice(**warning) for warning in summary["warnings"]],
         weighting_comparison=extras["weighting"] and WeightingComparison(_table(extras["weighting"])),
         prepared=prepared,
+        display=Display(**extras["display"]),
         solution=load_solution(state, recipe, range(summary["ks"][0], summary["ks"][-1] + 1)),
         record=[Step(step["kind"], step["words"], tuple(step["cites"])) for step in extras["steps"]],
     )

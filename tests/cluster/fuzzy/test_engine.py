@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn import metrics
 
+import subtyper
 from subtyper import InputError
 from subtyper.cluster.fuzzy import fit as fuzzy
 from subtyper.cluster.fuzzy import indices as fuzzy_indices
@@ -26,6 +27,7 @@ from subtyper.numerics.power import raise_to
 from subtyper.options.algorithms import ALGORITHMS
 from subtyper.prepare.weights.dispersion import dispersion_weights
 from tests.cluster.fuzzy.fitting import codes, iris, metric_of, scan
+from tests.tables import named
 
 seeds = st.integers(0, 2**16)
 
@@ -131,7 +133,7 @@ def test_silhouettes_match_scikit_learn(distance):
     x, truth = blobs(70, 5)
     truth[0], w = 5, np.array([1, 0.5, 0, 0.2, 2])
     metric = metric_of(x, distance, w)
-    distances = plain_distances(x, x, distance, w) ** (0.5 if metric.squared else 1)
+    distances = plain_distances(x, x, distance, w) ** (0.5 if metric.is_euclidean else 1)
     found = fuzzy_indices.mean_silhouettes(FuzzySpace(x, metric), [truth, truth * 0])
     assert_allclose(found, [metrics.silhouette_score(distances, truth, metric="precomputed"), np.nan])
 
@@ -190,7 +192,7 @@ def test_distances_that_cannot_work_are_refused():
     with pytest.raises(InputError, match="20 features and 10 samples"):
         scan(x, [2], distance="mahalanobis")
     with pytest.raises(InputError, match="jaccard"):
-        scan(x, [2], distance="jaccard")
+        subtyper.run(named(iris()), method="fcm", distance="jaccard")
 
 
 @given(seeds, st.integers(2, 5))

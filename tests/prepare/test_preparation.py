@@ -96,7 +96,7 @@ def test_auto_removes_dilution_and_says_so():
         (LOGS, {"k": 1}, "greater than or equal to 2"),
         (LOGS, {"colour": "red"}, "no option 'colour'"),
         (LOGS, {"weights": {"nothing": 1}}, "The weights name nothing"),
-        (LOGS, {"algorithm": "fcm", "distance": "pearson"}, "needs centres"),
+        (LOGS, {"algorithm": "fcm", "distance": "pearson"}, "cannot use the pearson distance"),
     ],
 )
 def test_bad_input_names_its_cause(frame, options, cause):

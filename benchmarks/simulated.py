@@ -70,7 +70,7 @@ def burdened(rng: Generator) -> Floats:
     return (rng.random((n, d)) < _gene_rates(rng, d) * _tenfold(rng, n)).astype(float)
 
 
-def _sequenced(rng: Generator, abundance: Floats, sizes: tuple[float, float]) -> Floats:
+def sequenced(rng: Generator, abundance: Floats, sizes: tuple[float, float]) -> Floats:
     """Negative binomial counts at depths that vary tenfold."""
     depth, size = 10 ** rng.uniform(3, 5) * _tenfold(rng, len(abundance)), np.exp(rng.uniform(*np.log(sizes)))
     means = depth * abundance / abundance.sum(axis=1).mean()
@@ -79,20 +79,20 @@ def _sequenced(rng: Generator, abundance: Floats, sizes: tuple[float, float]) ->
 
 def counts(rng: Generator) -> Floats:
     n, d = _shape(rng, 30, 1000)
-    return _sequenced(rng, np.tile(rng.lognormal(0, rng.uniform(1, 2), d), (n, 1)), (0.2, 10))
+    return sequenced(rng, np.tile(rng.lognormal(0, rng.uniform(1, 2), d), (n, 1)), (0.2, 10))
 
 
 def sparse_counts(rng: Generator) -> Floats:
     """As in a microbiome: mostly zeros, and often one dominant feature."""
     n, d = _shape(rng, 50, 1000)
     abundance = np.tile(rng.lognormal(0, rng.uniform(1, 2.5), d), (n, 1))
-    return _sequenced(rng, abundance, (0.02, 0.2))
+    return sequenced(rng, abundance, (0.02, 0.2))
 
 
 def correlated_counts(rng: Generator) -> Floats:
     n, d = _shape(rng, 30, 1000)
     factors = rng.normal(size=(n, 3)) @ rng.normal(0, 0.3, (3, d))
-    return _sequenced(rng, rng.lognormal(0, 1.5, d) * np.exp(factors), (1, 10))
+    return sequenced(rng, rng.lognormal(0, 1.5, d) * np.exp(factors), (1, 10))
 
 
 NOISE: dict[str, tuple[Callable[[Generator], Floats], dict[str, Any]]] = {
@@ -144,7 +144,7 @@ def count_groups(rng: Generator, balanced: bool, strength: float) -> tuple[Float
     """A tenth of the features are eight times as abundant in each group."""
     n, d = _shape(rng, 150, 1000)
     groups = _groups(rng, n, balanced)
-    return _sequenced(
+    return sequenced(
         rng, rng.lognormal(0, 1.5, d) * 8 ** (strength * _marks(rng, groups, d, d // 10)), (1, 10)
     ), groups
 

@@ -1,0 +1,59 @@
+"""The smooth curve that runs through the middle of the samples (Hastie and Stuetzle 1989)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from subtyper.numerics.arrays import Floats
+
+_KNOTS, _STEPS, _ROUNDS = 25, 200, 8
+# Lets the curve bend about five times, and keeps it straight where there are no samples.
+_STIFFNESS = 0.05
+# The curve goes on straight for this share of its length at each end, so that no sample piles up there.
+_OVERHANG = 0.1
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: Floats
+    """Close points along the curve: steps x n_components."""
+    lengths: Floats
+    """How far along the curve each of them is."""
+
+    def at(self, places: Floats) -> Floats:
+        return self.points[np.searchsorted(self.lengths, places).clip(0, len(self.points) - 1)]
+
+    def places(self, scores: Floats) -> Floats:
+        """How far along the curve is the point nearest to each sample."""
+        return self.lengths[(np.square(self.points).sum(axis=1) - 2 * scores @ self.points.T).argmin(axis=1)]
+
+    def residuals(self, scores: Floats) -> Floats:
+        return np.asarray(scores - self.at(self.places(scores)))
+
+
+def principal_curve(scores: Floats) -> Curve:
+    """The better fit from two starts: the first component, and the angle in the first two, which suits a horseshoe."""
+    starts = [scores[:, 0]]
+    if scores.shape[1] > 1:
+        angles = np.arctan2(scores[:, 1], scores[:, 0])
+        ordered = np.sort(angles)
+        opening = np.diff(ordered, append=ordered[0] + 2 * np.pi)
+        starts.append((angles - ordered[opening.argmax()] - opening.max() / 2) % (2 * np.pi))
+    curves = [_refined(scores, places) for places in starts]
+    return min(curves, key=lambda curve: float(np.square(curve.residuals(scores)).sum()))
+
+
+def _refined(scores: Floats, places: Floats) -> Curve:
+    bends = np.diff(np.eye(_KNOTS), 2, axis=0)
+    penalty, steps = _STIFFNESS * len(scores) * bends.T @ bends, _hats(np.linspace(0, 1, _STEPS))
+    for _ in range(_ROUNDS):
+        hats = _hats(_OVERHANG + (1 - 2 * _OVERHANG) * (places - places.min()) / (np.ptp(places) or 1))
+        points = steps @ np.linalg.lstsq(hats.T @ hats + penalty, hats.T @ scores)[0]
+        curve = Curve(points, np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
+        places = curve.places(scores)
+    return curve
+
+
+def _hats(places: Floats) -> Floats:
+    """The weights that interpolate between evenly spaced knots, for places from 0 to 1."""
+    return np.maximum(1 - np.abs(places[:, None] * (_KNOTS - 1) - np.arange(_KNOTS)), 0)

@@ -20,9 +20,11 @@ class Points:
     """How many samples each point stands for."""
     represent: bool = False
     """True where a point's samples are only alike. A draw then takes all of them or none."""
+    units: Ints | None = None
+    """For each sample, its independent unit, counted from 0. None where every sample is its own."""
 
     @classmethod
-    def distinct(cls, x: Floats, compared: Floats | None = None) -> "Points":
+    def distinct(cls, x: Floats, compared: Floats | None = None, units: Ints | None = None) -> "Points":
         """One point for each set of rows that are identical in `compared`, by default x itself."""
         first, match = distinct_rows(x if compared is None else compared)
         return cls(x if len(first) == len(x) else x[first], match, np.bincount(match).astype(np.int32))

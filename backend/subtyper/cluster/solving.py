@@ -11,7 +11,9 @@ from subtyper.numerics.work import Work
 from subtyper.options.recipe import Recipe
 
 
-def solve(x: Floats, resampler: Resampler, ks: range, work: Work, span: tuple[float, float]) -> Solution:
+def solve(
+    x: Floats, resampler: Resampler, ks: range, work: Work, span: tuple[float, float], fewest_units: int = 1
+) -> Solution:
     if resampler.recipe.fits_once:
         return scan_fuzzy(x, resampler.metric, ks, resampler.recipe, work, span)
     return scan_consensus(resampler, ks, work, "consensus", span)

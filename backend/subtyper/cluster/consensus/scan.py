@@ -42,6 +42,10 @@ class Consensus(Solution):
     def labels(self, k: int) -> Ints:
         return np.asarray(self.at(k)["labels"][self.point_of_sample], dtype=int)
 
+    def window(self, k: int, rows: Ints, columns: Ints) -> Floats:
+        """The consensus of some samples with some others."""
+        return self.votes.consensus(k, self.point_of_sample[rows], self.point_of_sample[columns])
+
     def item_consensus(self, k: int) -> Floats:
         """(n_samples, k): the mean consensus with each cluster's other members; NaN where there are none."""
         return np.asarray(self.at(k)["item"][self.point_of_sample, :k], dtype=np.float64)

@@ -4,19 +4,17 @@ from dataclasses import dataclass
 
 import psutil
 
-from subtyper.cluster.consensus.resampling import REPRESENTATIVES, draw_size
-from subtyper.cluster.metric import Metric
-from subtyper.cluster.points import Points
+from subtyper.cluster.consensus.resampling import draw_size
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
 from subtyper.numerics.threads import thread_count
 from subtyper.options.algorithms import find_algorithm
+from subtyper.options.effort import effort
 from subtyper.options.spec import Spec, named
-from subtyper.prepare.prepared import prepare
 from subtyper.prepare.selection import select
 
 _DEFAULT_MOST_K = 10
-_CELLS_PREPARED_AT_ONCE = 500_000
+_BY_MATRIX_PRODUCT = ("auto", "euclidean", "pearson")
 
 
 @dataclass(frozen=True)
@@ -27,16 +25,10 @@ class Estimate:
 
 
 def admit(dataset: Dataset, spec: Spec, memory_limit: int | None = None) -> Estimate:
-    """The cost of an analysis, or an InputError. Small data are prepared, so that every bad option shows at once."""
-    if dataset.matrix.size <= _CELLS_PREPARED_AT_ONCE:
-        prepared, arranged = prepare(dataset, spec)
-        x, recipe = arranged.x, prepared.recipe
-        n, d = x.shape
-        k_range(recipe, n, len(Points.distinct(x, Metric.fit(x, recipe, arranged.weights).visible(x)).counts))
-    else:
-        n, d = select(dataset, spec)[0].matrix.shape
-        k_range(spec, n, n)
-    return check_memory(n, d, spec, memory_limit, dataset.matrix.size)
+    """The cost of an analysis, or an InputError. It looks at no value, so it is quick whatever the options."""
+    n_samples, n_features = select(dataset, spec)[0].matrix.shape
+    k_range(spec, n_samples, n_samples)
+    return check_memory(n_samples, n_features, spec, memory_limit, dataset.matrix.size)
 
 
 def k_range(spec: Spec, n: int, distinct: int) -> range:
@@ -59,9 +51,9 @@ def check_memory(n: int, d: int, spec: Spec, limit: int | None = None, cells: in
     limit = limit or psutil.virtual_memory().total
     estimate = _estimate(n, d, spec, max(cells, n * d))
     if estimate.memory_bytes > limit:
-        fewer = spec.model_copy(update={"exact_limit": REPRESENTATIVES})
+        fewer = spec.model_copy(update={"exact_limit": None})
         fits = _estimate(n, d, fewer, n * d).memory_bytes <= limit
-        represent = f"Set {named('exact_limit')} to {REPRESENTATIVES} to cluster representatives"
+        represent = f"Leave {named('exact_limit')} unset, so that representatives are clustered"
         raise InputError(
             f"Analysing {n:,} samples x {d:,} features needs about {estimate.memory_bytes / 1e9:,.1f} GB of memory, "
             f"and the limit is {limit / 1e9:,.1f} GB. {represent if fits else 'Keep fewer features'}.",
@@ -71,15 +63,19 @@ def check_memory(n: int, d: int, spec: Spec, limit: int | None = None, cells: in
 
 
 def _estimate(n: int, d: int, spec: Spec, cells: int) -> Estimate:
+    spec = spec.model_copy(update=effort(spec, n))
     last = _DEFAULT_MOST_K if spec.k is None else spec.k if isinstance(spec.k, int) else spec.k[1]
     memory, seconds = 4e8 + 8 * 5 * cells, 3e-8 * cells + spec.nulls * 2e-7 * min(n, 400) ** 2
+    seconds += 2e-5 * n * d * (spec.reduction in ("laplacian", "lle"))
+    if spec.distance not in _BY_MATRIX_PRODUCT:  # these nulls are drawn, and measured, in every feature
+        seconds += spec.nulls * min(n, 400) * min(d, spec.top_features or d) * (2e-8 + 1e-10 * min(n, 400))
     fuzzy_fit = 2e-8 * n * d * last**2
     if spec.fits_once:
         return Estimate(int(memory + 8 * n * last**2), seconds + spec.restarts * fuzzy_fit)
-    points = n if n <= spec.exact_limit else min(REPRESENTATIVES, spec.exact_limit)
-    pairs = points**2
-    distances = pairs * d * (2e-11 if spec.distance in ("auto", "euclidean", "pearson") else 1e-10)
     algorithm = find_algorithm("hierarchical" if spec.algorithm == "auto" else spec.algorithm)
+    points = n if n <= spec.exact_limit else min(spec.exact_limit, algorithm.exact_limit)
+    pairs = points**2
+    distances = pairs * d * (2e-11 if spec.distance in _BY_MATRIX_PRODUCT else 1e-10)
     draw = algorithm.draw_seconds(points, d, last) + distances * (spec.feature_fraction < 1)
     each_thread = 4 * pairs * (1 if spec.feature_fraction < 1 else 0.45)
     memory += max(4 * pairs + thread_count() * each_thread, 12 * pairs) + points * last * spec.resamples

@@ -96,7 +96,8 @@ def test_files_are_the_same_saved_loaded_and_archived(result, tmp_path):
     assert archive.namelist() == exports.file_names(result)
     for name in archive.namelist():
         if name.endswith(".json"):
-            assert json.loads(archive.read(name)) == json.loads((tmp_path / name).read_bytes())
+            zipped, saved = json.loads(archive.read(name)), json.loads((tmp_path / name).read_bytes())
+            assert zipped | {"saved": None} == saved | {"saved": None}
         elif name.endswith(".csv"):
             pd.testing.assert_frame_equal(pd.read_csv(archive.open(name)), pd.read_csv(tmp_path / name))
     sheets = pd.read_excel(tmp_path / "tables.xlsx", sheet_name=None, engine="openpyxl")

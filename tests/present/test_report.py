@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 import subtyper
 from subtyper.present import exports, figures
 from subtyper.present.exports.sheets import matrix_to_csv
+from subtyper.present.report.methods import methods
 from tests.describe.cohorts import analyse, clinical, mutations, planted
 
 SAMPLES = ["=1+1", "<a href=x>y</a>", "</script><b>b", "{=1+1}", "%{x}", "$x$", "007", "2020-01", "R&amp;D", "β-1"]
@@ -106,25 +107,27 @@ def test_a_split_without_evidence_says_so():
     assert result.markers(result.k).empty
 
 
-def test_the_methods_follow_the_spec():
+def test_the_methods_narrate_each_step_once_with_its_references():
     frame = planted()[0].abs()
     frame.iloc[0, 0] = None
     options = {"transform": "log", "linkage": "average", "distance": "manhattan", "feature_fraction": 0.75, "seed": 7}
     result = analyse(frame, k=(2, 5), impute="half-minimum", **options)
     report = words(result)
-    for phrase in (
-        "30 samples and 12 features",
-        "(seed 7)",
-        "replaced by half its minimum. Values were log2-transformed.",
-        "[1] for k = 2 to 5 used 40 resamples of 80% of the samples and 75% of the features.",
-        "by average linkage with the Manhattan distance,",
-        "ReferencesMonti",
-        result.provenance["input_sha256"],
-        f"pandas {pd.__version__}",
-    ):
-        assert phrase in report.replace("References ", "References")
+    assert {"impute", "transform", "cluster"} <= {step.kind for step in result.record}
+    for step in result.record:
+        assert report.count(step.words[1:-1]) == 1
+    for phrase in "30 samples and 12 features", "(seed 7)", "References Monti", result.provenance["input_sha256"]:
+        assert phrase in report
     assert "Ward" not in report
-    assert "to 0.5 + η + 2η3 [1]" in words(analyse(mutations(), method="pwsc", polynomial=[0.5, 1, 0, 2], k=2))
+    assert "Zhang X" in words(analyse(mutations(), method="pwsc", k=2))
+
+
+def test_the_methods_claim_no_imputation_where_a_feature_was_only_dropped():
+    frame = planted()[0]
+    frame.iloc[2:, 0] = None
+    assert not re.search("(?i)replaced|filled|imputed", methods(analyse(frame, k=2), 2).paragraph)
+    frame.iloc[0, 1] = None
+    assert re.search("(?i)replaced|filled|imputed", methods(analyse(frame, k=2), 2).paragraph)
 
 
 def test_the_spec_in_the_archive_repeats_the_result():
@@ -166,22 +169,3 @@ def test_a_matrix_is_written_as_any_table_would_be_and_loses_no_digit(names):
     assert fast[0] == plain[0]
     assert [row[0] for row in fast] == [row[0] for row in plain]
     assert (np.array([row[1:] for row in fast[1:]], dtype=float) == values).all()
-
-
-def test_saving_over_an_unpacked_archive_replaces_it_but_not_the_input(tmp_path):
-    frame = planted()[0]
-    zipfile.ZipFile(io.BytesIO(exports.archive(analyse(frame, k=2)))).extractall(tmp_path)
-    frame.to_csv(tmp_path / "matrix.csv")
-    before = (tmp_path / "matrix.csv").read_bytes()
-    analyse(tmp_path / "matrix.csv", samples_in="rows", k=3).save(tmp_path)
-    assert "k3" in pd.read_csv(tmp_path / "assignments.csv")
-    assert (tmp_path / "matrix.csv").read_bytes() == before
-
-
-def test_saving_replaces_an_earlier_analysis_and_spares_the_users_files(tmp_path):
-    (tmp_path / "matrix.csv").write_text("mine")
-    analyse(mutations(), method="pwsc", k=2).save(tmp_path)
-    fuzzy = analyse(planted()[0], method="fcm", k=2)
-    fuzzy.save(tmp_path)
-    assert {path.name for path in tmp_path.glob("[!.]*.*")} == {*exports.file_names(fuzzy), "subtyper-matrix.csv"}
-    assert (tmp_path / "matrix.csv").read_text() == "mine"

@@ -46,7 +46,9 @@ def command(
 
         datasets |= {name: examples.load(name) for name in example_names}
     if out:
-        out.mkdir(parents=True, exist_ok=True)
+        from subtyper.present.exports.folder import check_folder
+
+        check_folder(out, "comparison")
     with progress_bar() as progress:
         comparison = subtyper.compare(datasets, grid, progress=progress)
     for table in comparison.described:

@@ -30,7 +30,9 @@ def command(file: Path | None, example: str | None, out: Path, **arguments: Any)
         from subtyper import examples
 
         data = examples.load(str(example))
-    out.mkdir(parents=True, exist_ok=True)
+    from subtyper.present import exports
+
+    exports.check(out)
     with progress_bar() as progress:
         result = subtyper.run(data, spec, progress=progress)
     click.echo(f"{result.verdict}\n")

@@ -48,6 +48,10 @@ class Display(UserOptions):
         """An empty name takes a group's name away."""
         return self.changed(names=self.names | {k: self.names.get(k, {}) | dict(names)})
 
+    def forgetting_hidden(self) -> Self:
+        """For a result that the hidden annotations have been taken out of."""
+        return self.changed(hidden=[], identifiers=[name for name in self.identifiers if name not in self.hidden])
+
     def without_hidden(self, spec: Spec) -> Spec:
         """The spec with WITHHELD for each hidden annotation. Run again, it is refused and does not quietly differ."""
         changes: dict[str, Any] = {}

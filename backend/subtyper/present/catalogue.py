@@ -9,6 +9,7 @@ import pandas as pd
 from subtyper.findings import Findings
 from subtyper.present.info import ControlInfo, ControlKind, Option, Place, Width
 from subtyper.present.view import View
+from subtyper.steps import Step
 
 __all__ = ["Control", "Entry", "Figure", "Plot", "TableEntry", "View", "always", "first_rows"]
 
@@ -69,6 +70,8 @@ class Entry:
     controls: tuple[Control, ...] = ()
     use: Use = "always"
     """What is slow or very large is "on_request": the page has it, but no report, folder or archive."""
+    method: Callable[[Findings], Step] | None = None
+    """How its numbers were worked out, for the methods paragraph."""
 
 
 @dataclass(frozen=True)

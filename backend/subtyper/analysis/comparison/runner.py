@@ -17,9 +17,10 @@ from subtyper.analysis.pipeline import warm_up
 from subtyper.errors import InputError, Notice, listed
 from subtyper.formats import Dataset, read
 from subtyper.numerics.arrays import Array
-from subtyper.numerics.work import Progress, Spread, in_turn, quietly
+from subtyper.numerics.work import Progress, Share, in_turn, quietly
 from subtyper.options.grid import Grid
-from subtyper.present.exports import to_csv
+from subtyper.present.exports.folder import save_folder
+from subtyper.present.exports.sheets import csv_bytes
 
 FORMAT = 1
 
@@ -58,12 +59,14 @@ class Comparison:
         }
 
     def save(self, folder: str | Path) -> None:
-        """Write result.json, and each table as CSV."""
-        folder = Path(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, frame in self.tables.items():
-            (folder / f"{name}.csv").write_bytes(to_csv(frame).encode())
-        (folder / "result.json").write_text(json.dumps(self.summary(), indent=1), encoding="utf-8")
+        """Write result.json, and each table as CSV, replacing only the files of an earlier comparison."""
+
+        def write(empty: Path) -> dict[str, Any]:
+            for name, frame in self.tables.items():
+                (empty / f"{name}.csv").write_bytes(csv_bytes(frame))
+            return self.summary()
+
+        save_folder(Path(folder), "comparison", write)
 
     def __repr__(self) -> str:
         return f"<Comparison with tables {listed(self.tables, 20)}>"
@@ -74,7 +77,8 @@ def compare(
     grid: Grid | None = None,
     *,
     progress: Progress | None = None,
-    spread: Spread | None = None,
+    share: Share | None = None,
+    spread: Share | None = None,
     **options: Any,
 ) -> Comparison:
     """Run every spec of a grid on every data set. Keywords are the fields of Grid; any other goes to every spec."""
@@ -96,7 +100,7 @@ def compare(
         outcome = run_cell(cell, named[cell.dataset], lambda done, _: report((index + done) / len(cells), step))
         return np.frombuffer(outcome.model_dump_json().encode(), np.uint8)
 
-    blocks = (spread or in_turn)("cells", len(cells), compute)
+    blocks = (share or spread or in_turn)("cells", len(cells), compute)
     done = [(cell, Outcome.model_validate_json(block.tobytes())) for cell, block in zip(cells, blocks, strict=True)]
     refusals = [outcome.refusal for _, outcome in done if outcome.refusal]
     if len(refusals) == len(done):

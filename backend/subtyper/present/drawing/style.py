@@ -9,7 +9,6 @@ from contextvars import ContextVar
 from typing import Any
 
 from subtyper.findings import Findings
-from subtyper.options.display import Display
 from subtyper.present.catalogue import Plot, View
 
 INK, MUTED, FAINT, MISSING = "#1f2933", "#5f6b76", "#e4e8ec", "#9aa3ab"
@@ -52,7 +51,7 @@ def is_narrow(view: View) -> bool:
 
 def group_names(result: Findings, k: int) -> list[str]:
     """For legends and axes: the user's name for each group, or "Group 1", "Group 2", ..."""
-    return texts(getattr(result, "display", Display()).group_titles(k), 24)
+    return texts(result.display.group_titles(k), 24)
 
 
 def group_colour(group: int) -> str:

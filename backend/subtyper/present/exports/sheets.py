@@ -1,69 +1,58 @@
-"""Tables as CSV and as a workbook, with users' text kept as text."""
-
-import csv
-import io
-import re
+"""Tables as CSV, with users' text kept as text."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
+import pyarrow.compute as pc
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+from subtyper.numerics.threads import parallel, slices
+from subtyper.present.exports.cells import Texts, as_bytes, as_texts, is_number, joined
+
+_FORMULA = r"^[=+\-@\t\r]"
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+# A bare carriage return is quoted too, so that no text can start a row.
+_NEEDS_QUOTES = r'[,"\r\n]'
+CELLS_AT_ONCE = 100_000
 
 
-def _defused(value: object) -> object:
-    formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if formula else value
+def _fields(column: pd.Series) -> Texts:
+    texts = as_texts(column).fill_null("")
+    if is_number(column) or not pc.any(pc.match_substring_regex(texts, f"{_FORMULA}|{_NEEDS_QUOTES}")).as_py():
+        return texts
+    formula = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER))
+    texts = pc.if_else(formula, joined("'", texts), texts)
+    quoted = joined('"', pc.replace_substring(texts, '"', '""'), '"')
+    return pc.if_else(pc.match_substring_regex(texts, _NEEDS_QUOTES), quoted, texts)
+
+
+def _header(names: list[object]) -> bytes:
+    return (",".join(_fields(pd.Series(map(str, names))).to_pylist()) + "\r\n").encode()
+
+
+def _lines(columns: list[Texts]) -> bytes:
+    return as_bytes(joined(joined(*columns, between=","), "\r\n"))
+
+
+def _blocks(frame: pd.DataFrame) -> list[pd.DataFrame]:
+    return [frame.iloc[rows] for rows in slices(len(frame), 1 + CELLS_AT_ONCE // frame.shape[1])]
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """The columns, without the index. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    lines = parallel(lambda block: _lines([_fields(column) for _, column in block.items()]), _blocks(frame))
+    return b"".join([_header(list(frame.columns)), *lines])
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """The columns, without the index. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    frame = frame.copy(deep=False)
-    for position, dtype in enumerate(frame.dtypes):
-        if not pd.api.types.is_numeric_dtype(dtype):
-            frame.isetitem(position, frame.iloc[:, position].map(_defused).to_numpy())
-    # With this line ending the csv module quotes a bare carriage return too, so that no text can start a row.
-    return frame.to_csv(index=False, header=[str(_defused(name)) for name in frame.columns], lineterminator="\r\n")
+    return csv_bytes(frame).decode()
 
 
 def matrix_to_csv(frame: pd.DataFrame) -> bytes:
-    """The same for samples x numbers, with the index. Arrow writes numbers twenty times faster than pandas."""
-    file = io.BytesIO()
-    csv.writer(text := io.StringIO()).writerow(map(_defused, ["sample", *frame.columns]))
-    file.write(text.getvalue().encode())
-    columns = [pa.array(map(_defused, frame.index), pa.string()), *np.ascontiguousarray(frame.to_numpy().T)]
-    options = pyarrow.csv.WriteOptions(include_header=False, eol="\r\n")
-    pyarrow.csv.write_csv(pa.table(columns, names=[""] * len(columns)), file, options)
-    return file.getvalue()
+    """The same for samples x numbers, with the index. It goes row by row, as there can be very many columns."""
 
+    def lines(block: pd.DataFrame) -> bytes:
+        numbers = _fields(pd.Series(block.to_numpy().ravel()))
+        rows = pa.LargeListArray.from_arrays(np.arange(len(block) + 1) * block.shape[1], numbers)
+        return _lines([_fields(pd.Series(block.index)), pc.binary_join(rows, pa.scalar(",", pa.large_string()))])
 
-def to_workbook(sheets: dict[str, pd.DataFrame]) -> bytes:
-    import xlsxwriter
-
-    file = io.BytesIO()
-    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(file, options) as book:
-        heading = book.add_format({"bold": True, "bottom": 1})
-        for name, frame in sheets.items():
-            sheet = book.add_worksheet(name)
-            for position, (title, column) in enumerate(frame.items()):
-                sheet.write_string(0, position, str(title), heading)
-                numeric = column.dtype.kind in "iuf"
-                # Not `write`, which takes "{=...}" for a formula whatever the options.
-                write = (
-                    sheet.write_number
-                    if numeric
-                    else sheet.write_boolean
-                    if column.dtype == bool
-                    else sheet.write_string
-                )
-                known = np.flatnonzero(np.isfinite(column) if numeric else column.notna())
-                for row, value in zip(known.tolist(), column.iloc[known].tolist(), strict=True):
-                    write(row + 1, position, value)
-                widest = 10 if numeric else max((len(str(value)) for value in column.head(100)), default=0)
-                sheet.set_column(position, position, min(max(widest, len(str(title)) + 2), 90) + 2)
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
-    return file.getvalue()
+    return b"".join([_header(["sample", *frame.columns]), *parallel(lines, _blocks(frame))])

@@ -1,23 +1,17 @@
 """One HTML file that holds a whole analysis and opens offline."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import product
 
-import numpy as np
 import pandas as pd
 
-from subtyper.describe.associations import annotation_names
-from subtyper.describe.survival.comparison import endpoint_names
-from subtyper.errors import listed
-from subtyper.evidence.verdict import ALGORITHM_NAMES
 from subtyper.findings import Findings
-from subtyper.prepare.replicates.merging import REDUCTION_NAMES
 from subtyper.present import figures, registry, tables
 from subtyper.present.catalogue import Figure, Plot, TableEntry, View
 from subtyper.present.report.markup import render
-from subtyper.present.report.references import Citations
+from subtyper.present.report.methods import methods
 from subtyper.present.sections import SECTIONS
 
 
@@ -42,19 +36,19 @@ def _figures(result: Findings, k: int) -> Iterator[ShownFigure]:
             yield ShownFigure(entry, figures.figure(result, entry.name, view))
 
 
-def _excerpts(result: Findings, k: int) -> Iterator[ShownTable]:
+def _excerpts(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> Iterator[ShownTable]:
     for entry in tables.unasked(result):
         if entry.excerpt:
-            whole = tables.table(result, entry.name, k)
+            whole = table(entry.name)
             rows = entry.excerpt(result, whole)
             note = "Nothing here is significant at a false discovery rate of 5%. " * (rows.empty and "fdr" in whole)
-            note += f"{entry.name}.csv has all {len(whole):,} rows." * (len(rows) < len(whole))
+            note += f"The table '{entry.name}' has all {len(whole):,} rows, as CSV." * (len(rows) < len(whole))
             yield ShownTable(entry, rows, note)
 
 
-def report(result: Findings, k: int | None = None) -> str:
-    k = result.checked_k(k)
-    shown, excerpts = list(_figures(result, k)), list(_excerpts(result, k))
+def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> str:
+    """`table` gives a table at that k by its name."""
+    shown, excerpts = list(_figures(result, k)), list(_excerpts(result, k, table))
     sections = [
         {
             **vars(section),
@@ -69,13 +63,7 @@ def report(result: Findings, k: int | None = None) -> str:
         k=k,
         notices=dict.fromkeys([*result.nuisances(k), *result.warnings]),
         sections=[each for each in sections if each["figures"] or each["tables"] or each["if_empty"]],
-        cite=Citations(),
-        sizes=listed((f"{size:,}" for size in np.bincount(result.grouping(k).labels)), most=k),
-        binary=result.cohort.is_binary,
-        has_gaps=result.cohort.unmeasured is not None,
-        algorithms=ALGORITHM_NAMES,
-        reductions=REDUCTION_NAMES,
-        annotated=bool(annotation_names(result.cohort)),
-        endpoints=endpoint_names(result.cohort),
+        methods=methods(result, k),
+        annotations=list(result.cohort.annotations),
         plotly=files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8"),
     )

@@ -21,16 +21,21 @@ REFERENCES = {
     "multiple testing. Journal of the Royal Statistical Society B 57:289–300 (1995).",
     "kaplan-meier": "Kaplan EL, Meier P. Nonparametric estimation from incomplete observations. Journal of the "
     "American Statistical Association 53:457–481 (1958).",
+    "cox": "Cox DR. Regression models and life-tables. Journal of the Royal Statistical Society B 34:187–220 (1972).",
+    "proportional-hazards": "Grambsch PM, Therneau TM. Proportional hazards tests and diagnostics based on weighted "
+    "residuals. Biometrika 81:515–526 (1994).",
+    "camera": "Wu D, Smyth GK. Camera: a competitive gene set test accounting for inter-gene correlation. Nucleic "
+    "Acids Research 40:e133 (2012).",
+    "gene-ontology": "Ashburner M, Ball CA, Blake JA, et al. Gene Ontology: tool for the unification of biology. "
+    "Nature Genetics 25:25–29 (2000).",
+    "in-group-proportion": "Kapp AV, Tibshirani R. Are clusters found in one dataset present in another dataset? "
+    "Biostatistics 8:9–31 (2007).",
+    "combat": "Johnson WE, Li C, Rabinovic A. Adjusting batch effects in microarray expression data using empirical "
+    "Bayes methods. Biostatistics 8:118–127 (2007).",
+    "nmf": "Brunet JP, Tamayo P, Golub TR, Mesirov JP. Metagenes and molecular pattern discovery using matrix "
+    "factorization. Proceedings of the National Academy of Sciences 101:4164–4169 (2004).",
+    "spectral": "Ng AY, Jordan MI, Weiss Y. On spectral clustering: analysis and an algorithm. Advances in Neural "
+    "Information Processing Systems 14:849–856 (2002).",
+    "scikit-learn": "Pedregosa F, Varoquaux G, Gramfort A, et al. Scikit-learn: machine learning in Python. Journal "
+    "of Machine Learning Research 12:2825–2830 (2011).",
 }
-
-
-class Citations:
-    """Called with a work's key, gives its number in order of first mention."""
-
-    def __init__(self) -> None:
-        self.references: list[str] = []
-
-    def __call__(self, work: str) -> str:
-        if REFERENCES[work] not in self.references:
-            self.references.append(REFERENCES[work])
-        return f"[{self.references.index(REFERENCES[work]) + 1}]"

@@ -6,7 +6,6 @@ A module in this package lists its tables in TABLES.
 import pandas as pd
 
 from subtyper.findings import Findings
-from subtyper.options.display import Display
 from subtyper.present import registry
 from subtyper.present.catalogue import TableEntry
 from subtyper.present.info import TableInfo
@@ -31,7 +30,7 @@ def table(result: Findings, name: str, view: View | int | None = None) -> pd.Dat
     registry.check_choices(view)
     k = result.checked_k(view.k)
     frame = entry.make(result, k, view)
-    if "cluster" in frame and getattr(result, "display", Display()).names.get(k):
+    if "cluster" in frame and result.display.names.get(k):
         titles = dict(enumerate(result.display.group_titles(k), 1))
         frame = frame.copy(deep=False)
         frame.insert(list(frame).index("cluster") + 1, "group_name", frame["cluster"].map(titles))

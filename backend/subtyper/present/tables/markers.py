@@ -5,6 +5,7 @@ import pandas as pd
 from subtyper.describe import markers
 from subtyper.findings import Findings
 from subtyper.present.catalogue import TableEntry
+from subtyper.steps import Step
 
 ROWS_A_GROUP_IN_A_REPORT = 8
 
@@ -14,6 +15,16 @@ def _best_markers(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows[raised].groupby("cluster").head(ROWS_A_GROUP_IN_A_REPORT)
     rows = rows if result.cohort.is_sparse else rows.drop(columns=["prevalence_in", "prevalence_out"])
     return rows.drop(columns="name") if rows["name"].equals(rows["feature"]) else rows
+
+
+def _method(result: Findings) -> Step:
+    test = "Fisher's exact test" if result.cohort.is_binary else "the Wilcoxon rank-sum test"
+    gaps = "" if result.cohort.unmeasured is None else ", on measured values only"
+    words = (
+        f"Compared each feature between each group and the rest by {test}{gaps}; as the same data made the groups, "
+        "the false discovery rates, over all features and groups, only describe."
+    )
+    return Step("markers", words, ("fdr",))
 
 
 def _clearest_pairs(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
@@ -31,6 +42,7 @@ TABLES = [
         order=10,
         place="lead",
         excerpt=_best_markers,
+        method=_method,
     ),
     TableEntry(
         "occurrence",

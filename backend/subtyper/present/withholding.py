@@ -1,0 +1,79 @@
+"""Takes out of a result the annotations that its Display does not show, before it goes into a file or to a link."""
+
+import copy
+import re
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from subtyper.errors import InputError, listed
+from subtyper.findings import Findings
+from subtyper.options.display import WITHHELD, Display
+
+Found = TypeVar("Found", bound=Findings)
+
+_BULK = {"prepared", "solution"}
+_CODES = {"kind", "code", "outcome", "cites", "samples_in", "rank", "ranks"}
+"""Fields that hold words of our own, which an annotation may share."""
+
+
+def withheld(result: Found) -> Found:
+    """Hidden annotations leave the data, the options and every sentence. Identifiers that were not chosen, the data."""
+    prepared, display, shown = result.prepared, result.display, result.cohort.annotations
+    if shown.shape[1] == result.annotations.shape[1] and not display.hidden:
+        return result
+    recipe = display.without_hidden(result.recipe)
+    changes: dict[str, Any] = {
+        "spec": display.without_hidden(result.spec),
+        "display": display.forgetting_hidden(),
+        "prepared": replace(
+            prepared,
+            data=replace(prepared.data, annotations=result.annotations[shown.columns]),
+            preparation=replace(prepared.preparation, recipe=recipe),
+        ),
+    }
+    if display.hidden:
+        scrub = _Scrubber(result)
+        plain = (field.name for field in fields(result) if field.name not in {*_BULK, *changes})
+        changes |= {name: scrub(getattr(result, name)) for name in plain}
+        data = changes["prepared"].data
+        reading = data.reading.model_validate(scrub(data.reading.model_dump()))
+        changes["prepared"] = replace(changes["prepared"], data=replace(data, reading=reading))
+    without = copy.copy(result)  # which keeps what has been worked out already
+    vars(without).update(changes)
+    return without
+
+
+class _Scrubber:
+    """Sentences put the name of an annotation, and its values, in single quotes."""
+
+    def __init__(self, result: Findings) -> None:
+        self.names = set(result.display.hidden)
+        columns = result.annotations.filter(items=self.names).select_dtypes(exclude="number")
+        self.values = {str(value) for _, column in columns.items() for value in column.dropna().unique()}
+
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return WITHHELD if value in self.names else self._sentence(value)
+        if isinstance(value, list | tuple):
+            return type(value)(map(self, value))
+        if isinstance(value, dict):
+            return {name: item if name in _CODES else self(item) for name, item in value.items()}
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **self({field.name: getattr(value, field.name) for field in fields(value)}))
+        return value
+
+    def _sentence(self, words: str) -> str:
+        if not any(f"'{name}'" in words for name in self.names):
+            return words
+        quoted = "|".join(re.escape(each) for each in (*self.names, *self.values) if f"'{each}'" in words)
+        return re.sub(f"'({quoted})'", WITHHELD, words)
+
+
+def check_display(result: Findings, display: Display) -> None:
+    """Raises an InputError for a name that the result does not have: a mistyped one would hide nothing."""
+    for k in display.names:
+        result.checked_k(k)
+    known = [*result.annotations, *result.spec.keep_where, *result.spec.drop_where]
+    if unknown := [name for name in (*display.hidden, *display.identifiers) if name not in known]:
+        names = listed(result.annotations, 20) or "none"
+        raise InputError(f"There is no annotation '{unknown[0]}'. There are: {names}.", "bad_option")

@@ -1,0 +1,86 @@
+"""A chosen k and users' names reach every figure and file, and a hidden annotation reaches none."""
+
+import io
+import json
+import re
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import subtyper
+from subtyper import InputError
+from subtyper.options.display import Display
+from subtyper.present import exports, figures, tables
+from subtyper.present.view import View
+from subtyper.present.withholding import check_display, withheld
+from tests.describe.cohorts import analyse, clinical, planted
+
+
+@pytest.fixture(scope="module")
+def result():
+    frame, truth = planted((24, 18, 12))
+    private = {
+        "hiv_batch": np.array(["seroposit", "seronegat", "seronegat"])[truth - 1],
+        "remand": ["inmate"] * 52 + ["atlarge"] * 2,
+    }
+    annotations = clinical(frame.index).assign(**private)
+    return analyse(frame, k=(2, 5), nulls=19, annotations=annotations, keep_where={"remand": ["inmate"]})
+
+
+def every_text(folder):
+    for path in folder.rglob("*"):
+        if path.suffix == ".xlsx":
+            book = zipfile.ZipFile(path)
+            yield path.name, b"".join(map(book.read, book.namelist()))
+        elif path.is_file():
+            yield path.name, path.read_bytes()
+
+
+def test_a_hidden_annotation_is_in_no_saved_file(result, tmp_path):
+    private = re.compile(rb"hiv_batch|seroposit|seronegat|remand|inmate")
+    result.save(tmp_path)
+    carriers = {name for name, text in every_text(tmp_path) if private.search(text)}
+    assert {"report.html", "tables.xlsx", "spec.json", "result.json", "dataset.json"} <= carriers
+    result.displayed(hidden=["hiv_batch", "remand"]).save(tmp_path)
+    assert [name for name, text in every_text(tmp_path) if private.search(text)] == []
+    assert list(subtyper.load(tmp_path).annotations) == list(clinical([]))
+    assert "hiv_batch" in result.annotations
+
+
+def test_a_spec_that_lost_a_hidden_annotation_is_refused_and_does_not_quietly_differ(result):
+    spec = withheld(result.displayed(hidden=["remand"])).spec
+    with pytest.raises(InputError, match="withheld"):
+        subtyper.run(result.matrix, spec, annotations=result.annotations)
+
+
+def test_the_report_lists_the_annotations_that_it_carries(result):
+    report = exports.build(result.displayed(hidden=["hiv_batch"]), "report.html").decode()
+    assert "annotations sex, stage, age, OS_MONTHS, OS_STATUS, remand." in report
+
+
+@pytest.mark.parametrize(
+    ("display", "cause"),
+    [
+        ({"hidden": ["HIV"]}, "no annotation 'HIV'"),
+        ({"names": {9: {1: "A"}}}, "k is 9"),
+        ({"names": {2: {3: "A"}}}, "no group 3"),
+        ({"names": {2: {1: "Group 2"}}}, "same name"),
+    ],
+)
+def test_a_display_that_does_not_fit_is_refused(result, display, cause):
+    with pytest.raises(InputError, match=cause):
+        check_display(result, Display.parse(display))
+
+
+def test_an_archive_at_a_k_is_at_that_k_and_says_so(result):
+    assert result.k == 3
+    archive = zipfile.ZipFile(io.BytesIO(exports.archive(result, 4)))
+    by_k = [f"{info.name}_k4.csv" for info in tables.catalogue(result) if info.by_k]
+    assert {*by_k, "report_k4.html", "tables_k4.xlsx", "consensus_k4.csv", "indices.csv"} <= set(archive.namelist())
+    book = pd.read_excel(archive.open("tables_k4.xlsx"), sheet_name=None, engine="openpyxl")
+    for frame in book["assignments"], *(pd.read_csv(archive.open(f"{name}_k4.csv")) for name in ("assignments", "memberships")):
+        assert frame["cluster"].tolist() == result.labels(4).tolist()
+    assert exports.file_name(result, "subtyper.zip", 4) == "subtyper_k4.zip"
+    assert exports.file_name(result, "assignments.csv") == "assignments.csv"

@@ -1,7 +1,6 @@
 """A chosen k and users' names reach every figure and file, and a hidden annotation reaches none."""
 
 import io
-import json
 import re
 import zipfile
 
@@ -12,8 +11,7 @@ import pytest
 import subtyper
 from subtyper import InputError
 from subtyper.options.display import Display
-from subtyper.present import exports, figures, tables
-from subtyper.present.view import View
+from subtyper.present import exports, tables
 from subtyper.present.withholding import check_display, withheld
 from tests.describe.cohorts import analyse, clinical, planted
 
@@ -80,7 +78,10 @@ def test_an_archive_at_a_k_is_at_that_k_and_says_so(result):
     by_k = [f"{info.name}_k4.csv" for info in tables.catalogue(result) if info.by_k]
     assert {*by_k, "report_k4.html", "tables_k4.xlsx", "consensus_k4.csv", "indices.csv"} <= set(archive.namelist())
     book = pd.read_excel(archive.open("tables_k4.xlsx"), sheet_name=None, engine="openpyxl")
-    for frame in book["assignments"], *(pd.read_csv(archive.open(f"{name}_k4.csv")) for name in ("assignments", "memberships")):
+    for frame in (
+        book["assignments"],
+        *(pd.read_csv(archive.open(f"{name}_k4.csv")) for name in ("assignments", "memberships")),
+    ):
         assert frame["cluster"].tolist() == result.labels(4).tolist()
     assert exports.file_name(result, "subtyper.zip", 4) == "subtyper_k4.zip"
     assert exports.file_name(result, "assignments.csv") == "assignments.csv"

@@ -1,12 +1,12 @@
 """The report in Chromium, and users' text in every file."""
 
 import csv
+import html
 import io
 import json
 import os
 import re
 import shutil
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -87,7 +87,7 @@ def test_hovering_names_a_sample_whose_label_is_hidden(opened):
 
 def words(result):
     page = exports.build(result, "report.html").decode()
-    return " ".join(re.sub(r"(?s)<script.*?</script>|<.*?>", "", page).split())
+    return " ".join(html.unescape(re.sub(r"(?s)<script.*?</script>|<.*?>", "", page)).split())
 
 
 def test_one_k_and_no_significant_marker_gives_a_whole_report():

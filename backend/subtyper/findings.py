@@ -17,6 +17,7 @@ from subtyper.cluster.scores import WeightingComparison
 from subtyper.cluster.solution import Solution
 from subtyper.describe.grouping import Cohort, Grouping
 from subtyper.errors import InputError, Notice
+from subtyper.evidence.judgement import Judgement, Outcome
 from subtyper.evidence.nuisances import nuisance_notices
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.options.display import Display
@@ -52,6 +53,7 @@ class Findings:
     weighting_comparison: WeightingComparison | None
     prepared: Prepared
     solution: Solution
+    judgement: Judgement = field(default_factory=Judgement)
     display: Display = field(default_factory=Display)
 
     def displayed(self, display: Display | None = None, **changes: Any) -> Self:
@@ -62,6 +64,26 @@ class Findings:
             kept |= {"cohort", "_groupings"}
         vars(shown).update({name: value for name, value in vars(self).items() if name in kept})
         return shown
+
+    @property
+    def outcome(self) -> Outcome:
+        """One of "groups", "continuum", "confounded" (the groups follow something technical) and "none"."""
+        return self.judgement.outcome
+
+    @property
+    def gradient(self) -> "pd.Series[float] | None":
+        """Each sample's place along the gradient, from 0 to 1, if there is one."""
+        found = self.judgement.gradient
+        return None if found is None else self._by_sample(found.places, "gradient")
+
+    def evidence_at(self, k: int | None = None) -> str:
+        """That k's own evidence, in words."""
+        return self.judgement.by_k.get(self.checked_k(k), "")
+
+    def p_value_at(self, k: int | None = None) -> float | None:
+        """That k's own p-value; None if it was not tested."""
+        p_value = self.table["p_value"][self.checked_k(k)] if "p_value" in self.table else np.nan
+        return None if np.isnan(p_value) else float(p_value)
 
     @property
     def steps(self) -> list[str]:
@@ -151,8 +173,7 @@ class Findings:
         return pd.DataFrame(self.consensus_window(k, everyone, everyone), names, names, copy=False)
 
     def consensus_window(self, k: int | None, rows: Ints, columns: Ints) -> Floats:
-        scan = self._consensus()
-        return scan.votes.consensus(self.checked_k(k), scan.point_of_sample[rows], scan.point_of_sample[columns])
+        return self._consensus().window(self.checked_k(k), rows, columns)
 
     def cdf(self, k: int | None = None) -> "pd.Series[float]":
         shares = self._consensus().at(self.checked_k(k))["cdf"]
@@ -257,7 +278,19 @@ class Findings:
 
     def summary(self) -> dict[str, Any]:
         """The contents of result.json."""
-        names = "k", "best_k", "p_value", "verdict", "supported", "outliers", "ks", "steps", "kind", "is_fuzzy"
+        names = (
+            "outcome",
+            "k",
+            "best_k",
+            "p_value",
+            "verdict",
+            "supported",
+            "outliers",
+            "ks",
+            "steps",
+            "kind",
+            "is_fuzzy",
+        )
         return {
             "format": FORMAT,
             **{name: getattr(self, name) for name in names},
@@ -265,6 +298,7 @@ class Findings:
             "n_features": len(self.feature_weights),
             "effective_features": self.effective_features,
             "sizes": {str(k): np.bincount(self.labels(k), minlength=k + 1)[1:].tolist() for k in self.ks},
+            "evidence": {str(k): self.evidence_at(k) for k in self.ks},
             "table": json_rows(self.table),
             "warnings": [asdict(warning) for warning in self.warnings],
             "spec": self.spec.model_dump(mode="json"),

@@ -12,6 +12,7 @@ from subtyper.analysis.migrations import upgrade
 from subtyper.cluster.scores import WeightingComparison
 from subtyper.cluster.solving import load_solution
 from subtyper.errors import InputError, Notice
+from subtyper.evidence.judgement import Judgement
 from subtyper.findings import FORMAT, Findings, json_rows
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Array
@@ -50,6 +51,7 @@ def store(result: Findings, folder: str | Path) -> None:
     comparison = result.weighting_comparison
     extras = {"learnt": list(prepared.preparation.learnt), "weighting": comparison and json_rows(comparison.table)}
     extras |= {"steps": [asdict(step) for step in result.record], "display": result.display.model_dump(mode="json")}
+    extras["judgement"] = result.judgement.model_dump(mode="json")
     (state / "analysis.json").write_text(json.dumps(extras), encoding="utf-8")
     summary.write_text(json.dumps(result.summary(), indent=1, allow_nan=False), encoding="utf-8")
 
@@ -90,6 +92,7 @@ def load(folder: Path) -> Findings:
         warnings=[Notice(**warning) for warning in summary["warnings"]],
         weighting_comparison=extras["weighting"] and WeightingComparison(_table(extras["weighting"])),
         prepared=prepared,
+        judgement=Judgement(**extras["judgement"]),
         display=Display(**extras["display"]),
         solution=load_solution(state, recipe, range(summary["ks"][0], summary["ks"][-1] + 1)),
         record=[Step(step["kind"], step["words"], tuple(step["cites"])) for step in extras["steps"]],

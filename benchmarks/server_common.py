@@ -4,7 +4,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.server.client import User
+from tests.api.client import User
 from tests.services import deployment, embedded
 
 RUNNERS = ("embedded", "Celery")

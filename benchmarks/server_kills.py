@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.common import print_table
 from benchmarks.server_common import serving
-from tests.server.client import QUICK, alive, events, long_table
+from tests.api.client import QUICK, alive, events, long_table
 from tests.services import answers, wait_for
 
 LEASE_SECONDS = 3

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.common import print_table
 from benchmarks.server_common import RUNNERS, computing, serving
-from tests.server.client import ENDLESS, User, expect, long_table
+from tests.api.client import ENDLESS, User, expect, long_table
 
 POLL_SECONDS = 0.5
 

@@ -10,7 +10,7 @@ import psutil
 import subtyper
 from benchmarks.common import print_table
 from benchmarks.server_common import RUNNERS, computing, follow, serving
-from tests.server.client import ENDLESS, expect, long_table, three_groups
+from tests.api.client import ENDLESS, expect, long_table, three_groups
 
 SPEC = {"method": "consensus", "k": [2, 15], "nulls": 0}
 

@@ -5,7 +5,7 @@ import time
 
 from benchmarks.common import print_table
 from benchmarks.server_common import follow, serving
-from tests.server.client import events, three_groups
+from tests.api.client import events, three_groups
 from tests.services import wait_for
 
 

@@ -9,6 +9,7 @@ Keyword arguments are settings: `lease_seconds=2` sets SUBTYPER_LEASE_SECONDS.
 
 import os
 import random
+import shlex
 import shutil
 import signal
 import socket
@@ -24,7 +25,7 @@ import httpx
 import psutil
 import pytest
 
-NGINX_CONF = Path(__file__).parents[1] / "nginx" / "nginx.conf"
+ROOT = Path(__file__).parents[1]
 PASSWORD = "not-for-any-log"
 _USUAL_PLACES = ("usr/sbin", "usr/local/sbin", "usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/*/bin")
 _ports_given = set()
@@ -167,7 +168,8 @@ def deployment(folder, workers=1, **settings):
         for number in range(workers):
             worker = Service(subtyper("worker"), folder / f"worker-{number}.log", "worker ready", {"env": site.env})
             site.workers.append(stack.enter_context(worker))
-        site.nginx, site.url = stack.enter_context(_nginx(folder, site.api_url))
+        home, options = stack.enter_context(unprivileged_folder())
+        site.nginx, site.url = stack.enter_context(nginx(folder, site.api_url, home, options))
         for service in (site.api, *site.workers):
             service.wait()
         wait_for(lambda: answers(f"{site.url}/api/v1/ready"))
@@ -190,7 +192,7 @@ def redis_server(folder, *options):
 
 
 @contextmanager
-def _unprivileged_folder():
+def unprivileged_folder():
     """A folder, and Popen's options for a user who owns it. PostgreSQL refuses to run as root."""
     with tempfile.TemporaryDirectory(prefix="subtyper-test-") as name:
         options = {"cwd": name}
@@ -204,7 +206,7 @@ def _unprivileged_folder():
 def postgresql(folder):
     """The service, and its URL."""
     initdb, port = Path(program("initdb")).resolve(), free_port()
-    with _unprivileged_folder() as (home, options):
+    with unprivileged_folder() as (home, options):
         create = [initdb, "-D", home, "-U", "subtyper", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"]
         subprocess.run(create, check=True, capture_output=True, **options)
         command = [initdb.with_name("postgres"), "-D", home, "-h", "127.0.0.1", "-p", port, "-k", ""]
@@ -213,13 +215,22 @@ def postgresql(folder):
 
 
 @contextmanager
-def _nginx(folder, api_url):
-    """The shipped configuration, with only its addresses and paths changed."""
-    port = free_port()
-    with _unprivileged_folder() as (home, _):
-        text = NGINX_CONF.read_text().replace("/tmp/", f"{home}/").replace("listen 8080", f"listen 127.0.0.1:{port}")
-        text = text.replace("api:8000", api_url.removeprefix("http://")).replace("processes auto", "processes 1")
-        (home / "nginx.conf").write_text(text)
-        command = [program("nginx"), "-e", "stderr", "-p", home, "-c", home / "nginx.conf", "-g", "daemon off;"]
-        with Service(command, folder / "nginx.log", "") as nginx:
-            yield nginx, f"http://127.0.0.1:{port}"
+def nginx(folder, api_url, home, options):
+    """The shipped configuration, with only its addresses and paths changed. As in its image, it is not root."""
+    port, log = free_port(), folder / "nginx.log"
+    text = (ROOT / "nginx/nginx.conf").read_text().replace("/tmp/", f"{home}/").replace("/etc/nginx", str(home))
+    text = text.replace("listen 8080", f"listen 127.0.0.1:{port}").replace("processes auto", "processes 1")
+    (home / "nginx.conf").write_text(text.replace("api:8000", api_url.removeprefix("http://")))
+    log.touch()
+    log.chmod(0o666)  # it opens its standard output again, by name
+    command = [program("nginx"), "-e", "stderr", "-p", home, "-c", home / "nginx.conf", "-g", "daemon off;"]
+    with Service(command, log, "", options) as service:
+        yield service, f"http://127.0.0.1:{port}"
+
+
+def certificate_in(folder):
+    """A self-signed certificate for loopback, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = shlex.split("req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1")
+    subprocess.run([program("openssl"), *request, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key

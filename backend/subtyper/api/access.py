@@ -49,8 +49,7 @@ async def _caller(request: Request) -> Identity:
     scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
     if scheme.lower() == "bearer":
         return Identity(checked_token(token))
-    cookie = request.cookies.get(TOKEN_COOKIE, "")
-    return Identity(cookie if is_secret(cookie) else None)
+    return Identity(cookie_token(request))
 
 
 Caller = Annotated[Identity, Depends(_caller)]
@@ -58,12 +57,23 @@ Caller = Annotated[Identity, Depends(_caller)]
 
 async def _writer(caller: Caller, request: Request, response: Response) -> Identity:
     token = caller.token or new_secret()
-    set_cookie(request, response, TOKEN_COOKIE, token)
+    if cookie_token(request) in (None, token):  # a bearer token never takes the place of a browser's own
+        set_cookie(request, response, TOKEN_COOKIE, token)
     return Identity(token, is_new=caller.token is None)
 
 
 Writer = Annotated[Identity, Depends(_writer)]
 """The caller, who is given a token if they have none."""
+
+
+def cookie_token(request: Request) -> str | None:
+    cookie = request.cookies.get(TOKEN_COOKIE, "")
+    return cookie if is_secret(cookie) else None
+
+
+def is_browser(request: Request) -> bool:
+    """Browsers say where a write comes from. Scripts send neither header."""
+    return "origin" in request.headers or "sec-fetch-site" in request.headers
 
 
 def checked_token(token: str) -> str:

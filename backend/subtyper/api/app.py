@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import mimetypes
 import re
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +24,7 @@ PAGE = Path(__file__).parents[1] / "static"
 _PREFIX = "/api/v1"
 _OPENAPI = f"{_PREFIX}/openapi.json"
 _SWAGGER = "/swagger"
+_PAGE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 
 
 def describe_api() -> FastAPI:
@@ -54,6 +56,9 @@ def _with_optional_credentials(generate: Callable[[], dict[str, Any]]) -> dict[s
 
 
 def create_app(services: Services) -> FastAPI:
+    # Hosts differ, and some have no table of types. Browsers and nginx go by these.
+    for suffix, media_type in _PAGE_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = describe_api()
     app.state.services = services
     errors.install(app)

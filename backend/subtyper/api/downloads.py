@@ -1,6 +1,6 @@
 """Responses whose bytes are already made."""
 
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
@@ -20,9 +20,11 @@ DOWNLOAD: dict[int | str, dict[str, Any]] = {
 
 def download(name: str, content: bytes) -> Response:
     """Always an attachment: a report holds users' text, and must not run as a page of this origin."""
-    headers = {"Content-Disposition": f'attachment; filename="{quote(name)}"'}
+    encoded = quote(name)
+    parameter = f'filename="{name}"' if encoded == name else f"filename*=utf-8''{encoded}"
+    headers = {"Content-Disposition": f"attachment; {parameter}"}
     return Response(content, headers=headers, media_type=_TYPES.get(PurePath(name).suffix, "application/octet-stream"))
 
 
-def stored_json(path: Path) -> Response:
-    return Response(path.read_bytes(), media_type="application/json")
+def made_json(content: bytes) -> Response:
+    return Response(content, media_type="application/json")

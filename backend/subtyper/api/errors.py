@@ -57,7 +57,9 @@ def error_response(error: BaseException) -> Response:
         if isinstance(error.__cause__, Failure | OSError):
             return error_response(error.__cause__)
         code = HTTPStatus(error.status_code).name.lower()
-        message = f"{str(error.detail).rstrip('.')}. The API is described at /api/v1/docs."
+        many = str(error.detail).startswith("Too many files")
+        advice = "Put them in one zip, and upload that." if many else "The API is described at /api/v1/docs."
+        message = f"{str(error.detail).rstrip('.')}. {advice}"
         return _response(Failure(code, message, error.status_code), error.headers)
     if isinstance(error, RequestValidationError):
         return _response(_invalid(error.errors()))
@@ -81,7 +83,8 @@ def _from_database(error: BaseException) -> Failure:
 
 
 def _response(failure: Failure, headers: Mapping[str, str] | None = None) -> Response:
-    body = json.dumps({"error": {"code": failure.code, "message": failure.message}})
+    answers = {"answers": failure.answers} if failure.answers else {}
+    body = json.dumps({"error": {"code": failure.code, "message": failure.message, **answers}})
     return Response(body, failure.status, headers, media_type="application/json")
 
 

@@ -29,7 +29,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 _READS = ("GET", "HEAD", "OPTIONS")
-_METHODS = (*_READS, "POST", "PATCH", "DELETE")
+_METHODS = (*_READS, "POST", "PUT", "PATCH", "DELETE")
 _OPEN = ("/api/v1/health", "/api/v1/ready", "/api/v1/session", "/api/v1/openapi.json", "/api/v1/docs")
 _UPLOADS = ("/datasets", "/reading", "/predict")
 _JSON_BYTES = 8 * 2**20
@@ -92,7 +92,6 @@ def _admit(request: Request, settings: Settings) -> None:
 
 
 def _is_cross_site(request: Request, host: str) -> bool:
-    """Browsers say where a write comes from. Scripts send neither header."""
     if site := request.headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
     origin = request.headers.get("origin")

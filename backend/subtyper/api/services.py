@@ -8,8 +8,8 @@ from fastapi import Depends, Request
 
 from subtyper.api.metrics import Metrics
 from subtyper.jobs import brokers
-from subtyper.jobs.errands import Errands
 from subtyper.jobs.reconciler import Reconciler
+from subtyper.jobs.requests.runner import RequestRunner
 from subtyper.store.settings import Settings
 from subtyper.store.store import Store
 
@@ -20,7 +20,7 @@ class Services:
         self.store = Store(settings)
         self.broker = brokers.connect(self.store)
         self.reconciler = Reconciler(self.store, self.broker)
-        self.errands = Errands(settings.request_memory)
+        self.requests = RequestRunner(settings.request_memory)
         self.metrics = Metrics(self.store)
         # Status requests have threads of their own, so uploads cannot hold them up. More would only fight for the GIL.
         self.polls = CapacityLimiter(4)
@@ -29,7 +29,7 @@ class Services:
     def close(self) -> None:
         self.reconciler.close()
         self.broker.close()
-        self.errands.close()
+        self.requests.close()
         self.store.close()
 
 

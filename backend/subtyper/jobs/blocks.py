@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from subtyper.jobs.block_files import load_block, save_block
-from subtyper.numerics.work import Block
+from subtyper.numerics.work import Block, in_turn
 from subtyper.store.folders import flush_file
 from subtyper.store.secrets import new_key
 
@@ -18,10 +18,12 @@ _POLL_SECONDS = 0.01
 
 
 class SharedBlocks:
-    """A `Share`. `waiting` is called while others' blocks are awaited, and may raise to give up."""
+    """A `Share`. `waiting` is called while others' blocks are awaited, and may raise to give up.
+
+    Until the folder exists nobody else is at work, and blocks stay in memory.
+    """
 
     def __init__(self, folder: Path, patience: float, waiting: Callable[[], None]) -> None:
-        folder.mkdir(exist_ok=True)
         self._folder = folder
         self._patience = patience
         self._waiting = waiting
@@ -29,6 +31,8 @@ class SharedBlocks:
 
     def __call__(self, stage: str, count: int, compute: Callable[[int], Block]) -> list[Block]:
         self._stages += 1
+        if not self._folder.exists():
+            return in_turn(stage, count, compute)
         paths = [self._folder / f"{self._stages}-{index}-of-{count}.npz" for index in range(count)]
         blocks: dict[int, Block] = {}
         slowest = 0.0

@@ -1,7 +1,8 @@
 """What a user is told when work fails."""
 
 import errno
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from subtyper.errors import InputError
 from subtyper.jobs.logs import log
@@ -15,9 +16,11 @@ class Failure(Exception):
     code: str
     message: str
     status: int = 422
+    answers: list[dict[str, Any]] = field(default_factory=list)
+    """Where the error is a question about a file: each answer's label and reading options."""
 
-    def __reduce__(self) -> tuple[type, tuple[str, str, int]]:
-        return Failure, (self.code, self.message, self.status)
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Failure, (self.code, self.message, self.status, self.answers)
 
 
 def disk_full() -> Failure:
@@ -36,7 +39,8 @@ def as_failure(error: BaseException) -> Failure:
     if isinstance(error, Failure):
         return error
     if isinstance(error, InputError):
-        return Failure(error.code, error.message, {"not_found": 404, "too_large": 413}.get(error.code, 422))
+        status = {"not_found": 404, "too_large": 413}.get(error.code, 422)
+        return Failure(error.code, error.message, status, getattr(error, "answers", []))
     if isinstance(error, MemoryError):
         return out_of_memory()
     if isinstance(error, FileNotFoundError):

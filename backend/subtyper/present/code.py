@@ -2,41 +2,95 @@
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import BaseModel
+
+from subtyper.options.display import Display
 from subtyper.options.spec import Spec
 
 
-def snippets(
-    spec: Spec,
-    *,
-    file: str,
-    annotations: Sequence[str],
-    reading: Mapping[str, Any],
-    example: str | None,
-    base_url: str,
-    parts: Sequence[str] = (),
-) -> dict[str, str]:
-    """`parts` are the files in `file`, where that is a folder: curl sends them one by one."""
-    options = spec.model_dump(exclude_defaults=True)
-    if example:
-        load = f"from subtyper import examples\n\ndata = examples.load({example!r})"
-        source, upload = ["--example", example], [f"-X POST {shlex.quote(f'{base_url}/api/v1/examples/{example}')}"]
-    else:
-        given = ({"annotations": list(annotations)} if annotations else {}) | dict(reading)
-        load = f"\ndata = subtyper.read({_python_arguments(repr(file), given)})"
-        source = [f"./{file}" if file.startswith("-") else file, *_repeated(given)]
-        paths = _pairs({"file": list(parts or [file]), "annotations": list(annotations)})
-        fields = [f"-F {shlex.quote(f'{name}=@{json.dumps(path, ensure_ascii=False)}')}" for name, path in paths]
-        fields += [f"--form-string {shlex.quote(f'{name}={value}')}" for name, value in _pairs(reading)]
-        upload = [*fields, shlex.quote(f"{base_url}/api/v1/datasets")]
-    python = f"import subtyper\n{load}\nresult = subtyper.run({_python_arguments('data', options)})\n"
-    return {
-        "python": python + 'print(result.verdict)\nresult.save("results")\n',
-        "cli": shlex.join(["subtyper", "run", *source, *as_arguments(spec), "--out", "results"]) + "\n",
-        "curl": _curl(" ".join(upload), options, shlex.quote(f"{base_url}/api/v1/analyses")),
-    }
+class Source(BaseModel):
+    """Where a dataset came from, in the user's own names."""
+
+    example: str | None = None
+    files: list[str]
+    """With the folders that they were given in."""
+    annotation_files: list[str] = []
+    """For an example, those that the user added."""
+    options: dict[str, Any] = {}
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return ({"annotations": self.annotation_files} if self.annotation_files else {}) | self.options
+
+
+def outermost(files: Iterable[str]) -> list[str]:
+    """The files and folders that the user gave."""
+    return list(dict.fromkeys(name.partition("/")[0] for name in files))
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """An analysis as it is to be run again, shown in the same way and saved at `k`."""
+
+    sources: Mapping[str, Source]
+    """One, or one for each layer, by name."""
+    spec: Spec
+    display: Display = field(default_factory=Display)
+    k: int | None = None
+
+    def python(self) -> str:
+        data = {name: _python_reading(source) for name, source in self.sources.items()}
+        layers = "{\n" + "".join(f"    {name!r}: {call},\n" for name, call in data.items()) + "}"
+        shown = self.display.model_dump(exclude_defaults=True)
+        lines = [
+            "import subtyper",
+            *["from subtyper import examples"] * any(source.example for source in self.sources.values()),
+            "",
+            f"data = {layers if len(data) > 1 else next(iter(data.values()))}",
+            f"result = {_call('subtyper.run', 'data', **self.spec.model_dump(exclude_defaults=True))}",
+            *[f"result = {_call('result.displayed', **shown)}"] * bool(shown),
+            "print(result.verdict)",
+            _call("result.save", '"results"', **({"k": self.k} if self.k else {})),
+        ]
+        return "\n".join(lines) + "\n"
+
+    def command_line(self) -> str:
+        (source,) = self.sources.values()
+        inputs = ["--example", source.example] if source.example else list(map(_as_path, outermost(source.files)))
+        shown = {
+            "show_k": [self.k] if self.k else [],
+            "hide": self.display.hidden,
+            "show_identifier": self.display.identifiers,
+            "name": [f"{group}={name}" for group, name in self.display.names.get(self.k or 0, {}).items()],
+        }
+        words = [*inputs, *_flags(source.reading), *as_arguments(self.spec), *_flags(shown)]
+        return shlex.join(["subtyper", "run", *words, "--out", "results"]) + "\n"
+
+    def curl(self, base_url: str) -> str:
+        variables = ["dataset"] if len(self.sources) == 1 else [f"layer{n + 1}" for n in range(len(self.sources))]
+        if len(variables) == 1:
+            inputs, body = r"\"dataset_id\": \"$dataset\"", {}
+        else:
+            ids = ", ".join(rf"\"${variable}\"" for variable in variables)
+            inputs, body = rf"\"dataset_ids\": [{ids}]", {"layer_names": list(self.sources)}
+        body |= {"spec": self.spec.model_dump(exclude_defaults=True)}
+        if shown := self.display.model_dump(exclude_defaults=True):
+            body |= {"display": shown}
+        lines = [
+            f"api={shlex.quote(f'{base_url}/api/v1')}",
+            """id_of() { python3 -c 'import json, sys; print(json.load(sys.stdin)["id"])'; }""",
+            *(line for pair in zip(variables, self.sources.values(), strict=True) for line in _curl_upload(*pair)),
+            f"options={shlex.quote(json.dumps(body, ensure_ascii=False)[1:-1])}",
+            "analysis=$(curl -sS -H 'Content-Type: application/json' \\",
+            f'  -d "{{{inputs}, $options}}" "$api/analyses" | id_of)',
+            'curl -sS -N "$api/analyses/$analysis/events"  # returns when the analysis ends',
+            f'curl -sS -o results.zip "$api/analyses/$analysis/archive{f"?k={self.k}" if self.k else ""}"',
+        ]
+        return "\n".join(lines) + "\n"
 
 
 def as_arguments(spec: Spec) -> list[str]:
@@ -49,31 +103,47 @@ def as_arguments(spec: Spec) -> list[str]:
             options[name] = ",".join(f"{coefficient:.17g}" for coefficient in value)
         elif isinstance(value, dict) or value == []:
             options[name] = json.dumps(value, ensure_ascii=False)
-    return _repeated(options)
+    return _flags(options)
 
 
 def _pairs(options: Mapping[str, Any]) -> list[tuple[str, Any]]:
     return [(name, each) for name, value in options.items() for each in (value if isinstance(value, list) else [value])]
 
 
-def _repeated(options: Mapping[str, Any]) -> list[str]:
+def _flags(options: Mapping[str, Any]) -> list[str]:
     words = []
     for name, value in _pairs(options):
         words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return words
 
 
-def _python_arguments(first: str, keywords: Mapping[str, Any]) -> str:
-    return ", ".join([first, *(f"{name}={value!r}" for name, value in keywords.items())])
+def _as_path(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name
 
 
-def _curl(upload: str, options: Mapping[str, Any], analyses: str) -> str:
-    return f"""\
-id_of() {{ python3 -c 'import json, sys; print(json.load(sys.stdin)["id"])'; }}
-dataset=$(curl -sS {upload} | id_of)
-spec={shlex.quote(json.dumps(options, ensure_ascii=False))}
-analysis=$(curl -sS -H 'Content-Type: application/json' \\
-  -d "{{\\"dataset_id\\": \\"$dataset\\", \\"spec\\": $spec}}" {analyses} | id_of)
-curl -sS -N {analyses}/"$analysis"/events  # returns when the analysis ends
-curl -sS -o results.zip {analyses}/"$analysis"/archive
-"""
+def _call(function: str, /, *arguments: str, **keywords: Any) -> str:
+    return f"{function}({', '.join([*arguments, *(f'{name}={value!r}' for name, value in keywords.items())])})"
+
+
+def _python_reading(source: Source) -> str:
+    if source.example:
+        return _call("examples.load", repr(source.example), **source.reading)
+    given = outermost(source.files)
+    return _call("subtyper.read", repr(given if len(given) > 1 else given[0]), **source.reading)
+
+
+def _curl_upload(variable: str, source: Source) -> list[str]:
+    fields = []
+    for name, path in _pairs({"file": [] if source.example else source.files, "annotations": source.annotation_files}):
+        quoted = json.dumps(path, ensure_ascii=False)
+        fields += ["-F", f"{name}=@{quoted}" + f";filename={quoted}" * ("/" in path)]
+    for name, value in _pairs(source.options):
+        fields += ["--form-string", f"{name}={value}"]
+
+    def post(words: list[str], route: str) -> str:
+        return f'{variable}=$(curl -sS {shlex.join(words)} "$api/{route}" | id_of)'
+
+    if not source.example:
+        return [post(fields, "datasets")]
+    example = post(["-X", "POST"], f"examples/{source.example}")
+    return [example, post(fields, f"datasets/${variable}/reading")] if fields else [example]

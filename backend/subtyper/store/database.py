@@ -12,6 +12,7 @@ from sqlalchemy import URL, create_engine, text
 from sqlalchemy.orm import Session
 
 from subtyper.errors import InputError
+from subtyper.store.folders import Folders
 
 # SQLite keeps its rollback journal: WAL does not work on the network file systems that hold clusters' home folders.
 _CONNECT = {
@@ -26,7 +27,8 @@ _LOCK = {
 
 
 class Database:
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, folders: Folders) -> None:
+        self._folders = folders
         self._backend = url.get_backend_name()
         if self._backend not in _LOCK:
             raise InputError(f"SUBTYPER_DATABASE_URL names {self._backend}. Use sqlite or postgresql.", "bad_setting")
@@ -47,6 +49,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """A transaction. Writers take turns across all processes, so what one reads stays true until it commits."""
+        self._folders.make_room_for_a_transaction()
         with Session(self.engine, expire_on_commit=False) as session, session.begin():
             session.execute(text(_LOCK[self._backend]))
             yield session
@@ -55,7 +58,7 @@ class Database:
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
         with self.write() as session:
-            config.attributes["connection"] = session.connection()
+            config.attributes.update(connection=session.connection(), data_dir=self._folders.root)
             try:
                 command.upgrade(config, "head")
             except CommandError:

@@ -11,7 +11,7 @@ _DRAFT_SECONDS = 2 * 3600
 
 
 def sweep(store: Store) -> None:
-    """Clear scratch/ of all that no job or upload still needs.
+    """Clear scratch/ of all that no job or upload still needs, and delete what could not be deleted before.
 
     A dataset or result without a row is left alone: that is what a wrong or older database looks like.
     """
@@ -22,6 +22,9 @@ def sweep(store: Store) -> None:
             uploading = folder.name.startswith("draft-") and folder.stat().st_mtime > time.time() - _DRAFT_SECONDS
             if not uploading and folder.name not in active:
                 remove(folder)
+    store.datasets.delete_unused_readings()
+    store.folders.finish_deleting()
+    store.folders.fill_reserve()
 
 
 def expire(store: Store, days: float) -> int:

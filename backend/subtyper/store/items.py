@@ -1,22 +1,19 @@
-"""Adding, finding and deleting datasets and jobs."""
+"""What datasets and jobs have in common: finding, changing and deleting them."""
 
 import time
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from subtyper.store.database import Database
-from subtyper.store.folders import Folders, flush, remove
+from subtyper.store.folders import Folders
 from subtyper.store.quotas import Quotas
 from subtyper.store.secrets import is_secret, new_key, new_secret
-from subtyper.store.tables import ACTIVE, DatasetRow, Item, JobRow, LeaseRow, Status
+from subtyper.store.tables import Item, JobRow, LeaseRow, Status
 
 Row = TypeVar("Row", bound=Item)
-
-DATASET_DELETED = {"code": "dataset_deleted", "message": "Its dataset was deleted before it finished."}
 
 
 class Items(Generic[Row]):
@@ -52,6 +49,9 @@ class Items(Generic[Row]):
         return row
 
     def delete(self, key: str) -> None:
+        """Delete it, and the items that go with it."""
+        for other in self.where(self._goes_with(key)):
+            self.delete(other.key)
         # Files go first: that makes room on a full disk, and a crash leaves a row that can be deleted again.
         self._remove_files(key)
         with self._database.write() as session:
@@ -62,69 +62,14 @@ class Items(Generic[Row]):
     def _new(self, **columns: Any) -> Row:
         return self.table(key=new_key(), id=new_secret(), created_at=time.time(), **columns)
 
+    def _goes_with(self, key: str) -> ColumnElement[bool]:
+        raise NotImplementedError
+
     def _remove_files(self, key: str) -> None:
         raise NotImplementedError
 
     def _stop_jobs(self, session: Session, key: str) -> None:
         raise NotImplementedError
-
-
-class Datasets(Items[DatasetRow]):
-    table = DatasetRow
-
-    def folder(self, key: str) -> Path:
-        return self._folders.datasets / key
-
-    def add(self, draft: Path, **columns: Any) -> DatasetRow:
-        """Keep the draft's files as a new dataset."""
-        row = self._new(bytes=flush(draft), **columns)
-        try:
-            with self._database.write() as session:
-                self._quotas.check_bytes(session, row.owner, row.bytes)
-                session.add(row)
-                draft.rename(self.folder(row.key))
-        except BaseException:
-            self._remove_files(row.key)
-            raise
-        return row
-
-    def _remove_files(self, key: str) -> None:
-        remove(self.folder(key))
-
-    def _stop_jobs(self, session: Session, key: str) -> None:
-        for job in session.scalars(select(JobRow).where(JobRow.status.in_(ACTIVE))).all():
-            if key in job.dataset_keys:
-                end(session, job, "failed", DATASET_DELETED)
-
-
-class Jobs(Items[JobRow]):
-    table = JobRow
-
-    def folder(self, key: str) -> Path:
-        return self._folders.results / key
-
-    def add(self, **columns: Any) -> JobRow:
-        row = self._new(**columns)
-        with self._database.write() as session:
-            self._quotas.check_jobs(session, row.account)
-            self._quotas.check_bytes(session, row.account, 0)
-            session.add(row)
-        return row
-
-    def cancel(self, row: JobRow) -> JobRow:
-        """Cancel the job unless it has ended. Its supervisors find their leases gone."""
-        with self._database.write() as session:
-            job = session.get(JobRow, row.key)
-            if job and job.status in ACTIVE:
-                end(session, job, "cancelled")
-        return job or row
-
-    def _remove_files(self, key: str) -> None:
-        remove(self.folder(key))
-        remove(self._folders.scratch / key)
-
-    def _stop_jobs(self, session: Session, key: str) -> None:
-        session.execute(delete(LeaseRow).where(LeaseRow.job == key))
 
 
 def end(session: Session, job: JobRow, status: Status, error: dict[str, Any] | None = None) -> None:

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session, aliased
@@ -77,7 +78,13 @@ class Leases:
                 job.progress, job.step = progress, step
             return True
 
-    def finish(self, lease: Lease, draft: Path, size: int) -> bool:
+    def mark_large(self, lease: Lease) -> None:
+        """From now on only a slot for large jobs takes it, and other workers may join it."""
+        with self._database.write() as session:
+            if held := _held(session, lease):
+                held[0].large = True
+
+    def finish(self, lease: Lease, draft: Path, size: int, summary: dict[str, Any] | None = None) -> bool:
         """Make the draft the job's result, unless the lease has been lost."""
         with self._database.write() as session:
             if not (held := _held(session, lease)):
@@ -86,7 +93,7 @@ class Leases:
             if draft.exists():  # it does not when this is a second try at a commit that failed
                 remove(self._folders.results / job.key)
                 draft.rename(self._folders.results / job.key)
-            job.progress, job.bytes = 1.0, size
+            job.progress, job.bytes, job.summary = 1.0, size, summary
             end(session, job, "done")
             return True
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 # Both are 128 random bits, in hexadecimal.
 PATTERN = "^[0-9a-f]{32}$"
+_LOCAL_TOKEN = "owner-token"
 
 
 def new_secret() -> str:
@@ -28,8 +29,13 @@ def owner_of(token: str) -> str:
 
 def local_token(data_dir: Path) -> str:
     """The token of whoever starts the server. It is kept, so that their history outlives their cookies."""
-    path = data_dir / "owner-token"
+    path = data_dir / _LOCAL_TOKEN
     path.touch(mode=0o600)
     if not is_secret(path.read_text().strip()):
         path.write_text(new_secret())
     return path.read_text().strip()
+
+
+def is_local_token(data_dir: Path, token: str) -> bool:
+    path = data_dir / _LOCAL_TOKEN
+    return path.exists() and secrets.compare_digest(path.read_bytes().strip(), token.encode())

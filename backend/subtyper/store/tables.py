@@ -25,6 +25,7 @@ class Base(DeclarativeBase):
         float: Double,
         dict[str, Any]: JSON,
         list[str]: JSON,
+        list[dict[str, Any]]: JSON,
     }
 
 
@@ -45,6 +46,8 @@ class DatasetRow(Item):
     example: Mapped[str | None]
     n_samples: Mapped[int]
     n_features: Mapped[int]
+    replaced_by: Mapped[str | None]
+    """The key of the reading that took this one's place. This one stays for as long as a job names it."""
 
 
 class JobRow(Item):
@@ -61,6 +64,16 @@ class JobRow(Item):
     options: Mapped[dict[str, Any]]
     """The Spec or the Grid."""
     large: Mapped[bool]
+    parent: Mapped[str | None] = mapped_column(index=True)
+    """The key of the analysis that this job adds to, and goes with."""
+    sources: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    """The files behind each dataset and how they were read, which outlast the dataset."""
+
+    summary: Mapped[dict[str, Any] | None]
+    """What a list shows of the result."""
+    display: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    attachments: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    """The files that the owner has added to the result."""
 
     status: Mapped[Status] = mapped_column(index=True, default="queued")
     progress: Mapped[float] = mapped_column(default=0.0)

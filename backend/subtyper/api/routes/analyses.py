@@ -1,18 +1,22 @@
-from functools import partial
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
 from fastapi import Depends
 from fastapi.concurrency import run_in_threadpool
 
-from subtyper.api.access import Writer, find
+from subtyper.api.access import Caller, Writer
+from subtyper.api.computing import Compute
 from subtyper.api.routes.jobs import find_job, job_router, result_folder
-from subtyper.api.schemas.jobs import Analysis, AnalysisRequest, NewAnalysis, ReclusterRequest
-from subtyper.api.services import Server
-from subtyper.api.submission import submit
-from subtyper.jobs import views
-from subtyper.jobs.failures import Failure
+from subtyper.api.schemas.jobs import Analysis, AnalysisChange, AnalysisRequest, NewAnalysis, ReclusterRequest
+from subtyper.api.services import Server, Services
+from subtyper.api.shown import preview_of, shown_job
+from subtyper.api.submission import Datasets, Queue, datasets_of, find_datasets
+from subtyper.errors import InputError, listed
+from subtyper.jobs.requests import views
+from subtyper.jobs.requests.loading import StoredAnalysis
+from subtyper.options.display import Display
 from subtyper.options.spec import Spec
-from subtyper.store.tables import DatasetRow, JobRow
+from subtyper.store.tables import JobRow
 
 router = job_router("analysis", "analyses", Analysis)
 
@@ -24,21 +28,78 @@ def _analysis(id: str, server: Server) -> JobRow:
 Found = Annotated[JobRow, Depends(_analysis)]
 
 
+async def _owned(row: Found, caller: Caller) -> JobRow:
+    return caller.must_own(row)
+
+
+Owned = Annotated[JobRow, Depends(_owned)]
+
+
+def _stored(row: Found, server: Server) -> StoredAnalysis:
+    return StoredAnalysis(result_folder(server, row), Display.parse(row.display))
+
+
+Stored = Annotated[StoredAnalysis, Depends(_stored)]
+
+
 @router.post("", status_code=202)
-async def submit_analysis(body: AnalysisRequest, server: Server, writer: Writer) -> NewAnalysis:
-    """Queue an analysis. One that cannot run or cannot fit is refused here, with the reason."""
-    dataset = await run_in_threadpool(find, server.store.datasets, body.dataset_id, "dataset")
-    return NewAnalysis.model_validate(await submit(server, writer, [dataset], body.spec, body.name or dataset.name))
+async def submit_analysis(body: AnalysisRequest, server: Server, writer: Writer, queue: Queue) -> NewAnalysis:
+    """Queue an analysis. One that cannot fit, or whose options do not suit the data, is refused with the reason."""
+    datasets = await find_datasets(server.store, [body.dataset_id])
+    name, display = listed(datasets), {}
+    if body.rerun_of is not None:
+        earlier = writer.must_own(await run_in_threadpool(_analysis, body.rerun_of, server))
+        name, display = earlier.name, _inherited(earlier)
+    if body.display is not None:
+        await run_in_threadpool(_check_hidden, server, datasets, body.display)
+        display |= _given(body.display)
+    job = await queue.submit("analysis", datasets, body.spec, name=body.name or name, display=display)
+    return NewAnalysis.model_validate(job)
+
+
+@router.patch("/{id}")
+async def change_analysis(
+    body: AnalysisChange, row: Owned, server: Server, caller: Caller, compute: Compute
+) -> Analysis:
+    """Rename it or, once it is done, change how it is shown."""
+    changes: dict[str, Any] = {"name": body.name or row.name}
+    if body.display is not None:
+        changes["display"] = row.display | _given(body.display)
+        shown = replace(await run_in_threadpool(_stored, row, server), display=Display.parse(changes["display"]))
+        await compute.quick(views.check_display, shown)
+
+    def change() -> Analysis:
+        return Analysis.model_validate(shown_job(server.store, caller, server.store.jobs.change(row, **changes)))
+
+    return await run_in_threadpool(change)
 
 
 @router.post("/{id}/recluster", status_code=202)
-async def recluster_group(body: ReclusterRequest, row: Found, server: Server, writer: Writer) -> NewAnalysis:
+async def recluster_group(
+    body: ReclusterRequest, row: Owned, analysis: Stored, server: Server, compute: Compute, queue: Queue
+) -> NewAnalysis:
     """Queue an analysis of one group's samples, with the same options and a new search for k."""
-    folder = result_folder(server, writer.must_own(row))
-    datasets = await run_in_threadpool(server.store.datasets.where, DatasetRow.key.in_(row.dataset_keys))
-    if not datasets:
-        raise Failure("dataset_deleted", "Its dataset has been deleted. Upload the file again.", 409)
-    samples = await server.errands.quick(partial(views.members, folder, body.k, body.cluster))
+    datasets = await datasets_of(server.store, row)
+    samples = await compute.quick(views.members, analysis, body.k, body.cluster)
     spec = Spec.parse(row.options | {"keep_samples": samples, "k": None})
-    name = f"{row.name}: group {body.cluster} of {body.k}"
-    return NewAnalysis.model_validate(await submit(server, writer, list(datasets), spec, name))
+    group = analysis.display.names.get(body.k, {}).get(body.cluster, f"group {body.cluster} of {body.k}")
+    job = await queue.submit("analysis", datasets, spec, name=f"{row.name}: {group}", display=_inherited(row))
+    return NewAnalysis.model_validate(job)
+
+
+def _check_hidden(server: Services, datasets: Datasets, display: Display) -> None:
+    """A mistyped name would hide nothing."""
+    known = [column["name"] for row in datasets.values() for column in preview_of(server.store, row)["annotations"]]
+    if unknown := [name for name in display.hidden if name not in known]:
+        raise InputError(
+            f"There is no annotation '{unknown[0]}'. There are: {listed(known, 20) or 'none'}.", "bad_option"
+        )
+
+
+def _given(display: Display | None) -> dict[str, Any]:
+    return display.model_dump(mode="json", exclude_unset=True) if display else {}
+
+
+def _inherited(row: JobRow) -> dict[str, Any]:
+    """What was hidden stays hidden in a new run. Its groups are others, so their names do not carry over."""
+    return row.display | {"names": {}}

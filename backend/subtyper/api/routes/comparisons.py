@@ -1,39 +1,53 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Response
-from fastapi.concurrency import run_in_threadpool
 
-from subtyper.api.access import Writer, find
-from subtyper.api.downloads import DOWNLOAD, download, stored_json
+from subtyper.api.access import Caller
+from subtyper.api.downloads import DOWNLOAD, download, made_json
 from subtyper.api.routes.jobs import find_job, job_router, result_folder
+from subtyper.api.schemas.common import Rename
 from subtyper.api.schemas.jobs import Comparison, ComparisonRequest, NewComparison
 from subtyper.api.schemas.results import ComparisonResult
 from subtyper.api.services import Server
-from subtyper.api.submission import submit
+from subtyper.api.shown import shown_job
+from subtyper.api.submission import Queue, find_datasets
 from subtyper.errors import InputError, listed
+from subtyper.store.tables import JobRow
 
 router = job_router("comparison", "comparisons", Comparison)
 
 
-def _folder(id: str, server: Server) -> Path:
-    return result_folder(server, find_job(server, "comparison", id))
+def _comparison(id: str, server: Server) -> JobRow:
+    return find_job(server, "comparison", id)
+
+
+Found = Annotated[JobRow, Depends(_comparison)]
+
+
+async def _folder(row: Found, server: Server) -> Path:
+    return result_folder(server, row)
 
 
 Folder = Annotated[Path, Depends(_folder)]
 
 
 @router.post("", status_code=202)
-async def submit_comparison(body: ComparisonRequest, server: Server, writer: Writer) -> NewComparison:
+async def submit_comparison(body: ComparisonRequest, server: Server, queue: Queue) -> NewComparison:
     """Queue a grid of specs on one or more datasets."""
-    datasets = [await run_in_threadpool(find, server.store.datasets, id, "dataset") for id in body.dataset_ids]
-    name = body.name or listed((dataset.name for dataset in datasets), most=2)
-    return NewComparison.model_validate(await submit(server, writer, datasets, body.grid, name))
+    datasets = await find_datasets(server.store, body.dataset_ids, body.dataset_names)
+    name = body.name or listed(body.dataset_names or (row.name for row in datasets.values()), most=2)
+    return NewComparison.model_validate(await queue.submit("comparison", datasets, body.grid, name=name))
+
+
+@router.patch("/{id}", response_model=Comparison)
+def rename_comparison(body: Rename, row: Found, server: Server, caller: Caller) -> dict[str, Any]:
+    return shown_job(server.store, caller, server.store.jobs.change(caller.must_own(row), name=body.name))
 
 
 @router.get("/{id}/result", response_model=ComparisonResult)
 def get_comparison_result(folder: Folder) -> Response:
-    return stored_json(folder / "result.json")
+    return made_json((folder / "result.json").read_bytes())
 
 
 @router.get("/{id}/files/{name}", response_class=Response, responses=DOWNLOAD)

@@ -12,10 +12,9 @@ from fastapi.sse import EventSourceResponse
 from sqlalchemy.exc import SQLAlchemyError
 
 from subtyper.api.access import Caller, Identity, find, not_found
-from subtyper.api.schemas.common import Rename
 from subtyper.api.schemas.jobs import Job
 from subtyper.api.services import Server, Services
-from subtyper.api.shown import shown_jobs
+from subtyper.api.shown import shown_job, shown_jobs
 from subtyper.jobs.failures import Failure
 from subtyper.store.secrets import new_secret
 from subtyper.store.tables import ACTIVE, JobRow, Kind
@@ -47,7 +46,7 @@ def job_router(kind: Kind, plural: str, model: type[Job]) -> APIRouter:
         return caller.must_own(find_job(server, kind, id))
 
     def show(server: Services, caller: Identity, row: JobRow) -> Job:
-        return model.model_validate(shown_jobs(server.store, caller, [row])[0])
+        return model.model_validate(shown_job(server.store, caller, row))
 
     @router.get("", name=f"list_{plural}", response_model=list[model])  # type: ignore[valid-type]
     def list_own(server: Server, caller: Caller) -> list[dict[str, Any]]:
@@ -78,10 +77,6 @@ def job_router(kind: Kind, plural: str, model: type[Job]) -> APIRouter:
             last = job
             # Most jobs end within a second, and the longer one has taken the less a delay matters.
             await asyncio.sleep(min(0.02 + (time.monotonic() - started) / 20, 0.5))
-
-    @router.patch("/{id}", name=f"rename_{kind}", response_model=model)
-    def rename(body: Rename, row: Annotated[JobRow, Depends(owned)], server: Server, caller: Caller) -> Job:
-        return show(server, caller, server.store.jobs.change(row, name=body.name))
 
     @router.post("/{id}/cancel", name=f"cancel_{kind}", response_model=model)
     def cancel(row: Annotated[JobRow, Depends(owned)], server: Server, caller: Caller) -> Job:

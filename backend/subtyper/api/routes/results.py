@@ -1,103 +1,94 @@
-"""What a finished analysis shows."""
+"""What a finished analysis shows. Every route follows its display, so what the owner has hidden is in none."""
 
-import json
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from subtyper.api.access import Caller
-from subtyper.api.downloads import DOWNLOAD, download, stored_json
-from subtyper.api.routes.analyses import Found
+from subtyper.api.computing import Compute
+from subtyper.api.downloads import DOWNLOAD, download, made_json
+from subtyper.api.routes.analyses import Found, Stored
 from subtyper.api.routes.datasets import MULTIPART, Draft, receive
-from subtyper.api.routes.jobs import result_folder
 from subtyper.api.schemas.datasets import PredictionForm
 from subtyper.api.schemas.results import Code, Contents, Figure, Prediction, Result, Table
 from subtyper.api.services import Server
+from subtyper.api.shown import shown_options
 from subtyper.errors import Notice
-from subtyper.formats import Reading
-from subtyper.jobs import views
-from subtyper.jobs.intake import Upload
-from subtyper.options.spec import MAX_K, Spec
-from subtyper.present.code import snippets
-from subtyper.present.figures import View
-from subtyper.store.tables import DatasetRow
+from subtyper.jobs.requests import views
+from subtyper.jobs.requests.paging import TableQuery
+from subtyper.options.spec import MAX_K
+from subtyper.present.view import View
 
 router = APIRouter(prefix="/analyses/{id}", tags=["results"])
 
-
-async def _folder(row: Found, server: Server) -> Path:
-    return result_folder(server, row)
-
-
-Folder = Annotated[Path, Depends(_folder)]
 K = Annotated[int | None, Query(ge=1, le=MAX_K, description="By default, best_k.")]
+Asked = Annotated[View, Query()]
 
 
 @router.get("/result", response_model=Result)
-def get_result(folder: Folder) -> Response:
-    return stored_json(folder / "result.json")
+async def get_result(analysis: Stored, compute: Compute) -> Response:
+    return made_json(await compute.quick(views.summary, analysis))
 
 
 @router.get("/contents")
-async def get_contents(folder: Folder, server: Server) -> Contents:
-    """The figures, tables and files that this analysis has."""
-    return Contents.model_validate(await server.errands.quick(partial(views.contents, folder)))
+async def get_contents(row: Found, analysis: Stored, compute: Compute, caller: Caller) -> Contents:
+    """The figures, tables and files that this analysis has, and the annotations that they carry."""
+    contents = await compute.quick(views.contents, analysis)
+    return Contents.model_validate(contents if caller.owns(row) else contents | {"hidden": [], "identifiers": {}})
 
 
 @router.get("/findings")
-async def get_findings(folder: Folder, server: Server, k: K = None) -> list[Notice]:
+async def get_findings(analysis: Stored, compute: Compute, k: K = None) -> list[Notice]:
     """Signs that the groups follow a batch or the depth of sequencing."""
-    return await server.errands.quick(partial(views.findings, folder, k))
+    return await compute.quick(views.findings, analysis, k)
 
 
 @router.get("/figures/{name}", response_model=Figure)
-async def get_figure(name: str, view: Annotated[View, Query()], folder: Folder, server: Server) -> Response:
-    drawn = await server.errands.quick(partial(views.figure, folder, name, view))
-    return Response(drawn, media_type="application/json")
+async def get_figure(name: str, view: Asked, analysis: Stored, compute: Compute) -> Response:
+    """It also takes the `controls` that `contents` lists for it."""
+    return made_json(await compute.quick(views.figure, analysis, name, view))
 
 
 @router.get("/tables/{name}")
-async def get_table(name: str, query: Annotated[views.TableQuery, Query()], folder: Folder, server: Server) -> Table:
-    return Table.model_validate(await server.errands.quick(partial(views.table, folder, name, query)))
+async def get_table(name: str, query: Annotated[TableQuery, Query()], analysis: Stored, compute: Compute) -> Table:
+    return Table.model_validate(await compute.quick(views.table, analysis, name, query))
 
 
 @router.get("/files/{name}", response_class=Response, responses=DOWNLOAD)
-async def get_file(name: str, folder: Folder, server: Server, k: K = None) -> Response:
+async def get_file(name: str, view: Asked, analysis: Stored, compute: Compute) -> Response:
     """Such as assignments.csv, report.html or tables.xlsx. `contents` lists them."""
-    return download(name, await server.errands.slow(partial(views.file, folder, name, k)))
+    return download(*await compute.slow(views.file, analysis, name, view))
 
 
 @router.get("/archive", response_class=Response, responses=DOWNLOAD)
-async def get_archive(folder: Folder, server: Server) -> Response:
+async def get_archive(view: Asked, analysis: Stored, compute: Compute) -> Response:
     """The report, the tables and the spec, in one zip."""
-    return download("subtyper.zip", await server.errands.slow(partial(views.archive, folder)))
+    return download(*await compute.slow(views.archive, analysis, view))
 
 
 @router.get("/code")
-def get_code(row: Found, folder: Folder, server: Server, request: Request) -> Code:
-    """The Python, command line and curl that repeat the analysis."""
-    reading = Reading.model_validate(json.loads((folder / "result.json").read_bytes())["provenance"]["reading"])
-    datasets = server.store.datasets.where(DatasetRow.key.in_(row.dataset_keys))
-    code = snippets(
-        Spec.parse(row.options),
-        file=reading.file or row.dataset_names[0],
-        parts=Upload(server.store.datasets.folder(row.dataset_keys[0])).file_names(),
-        annotations=reading.annotation_files,
-        reading=reading.options.given(),
-        example=datasets[0].example if datasets else None,
-        base_url=str(request.base_url).rstrip("/"),
-    )
-    return Code.model_validate(code)
+async def get_code(
+    row: Found, analysis: Stored, compute: Compute, caller: Caller, request: Request, k: K = None
+) -> Code:
+    """The Python, command line and curl that repeat the analysis, and save it at k."""
+    if k or analysis.display.names:  # names are given at a k
+        k = await compute.quick(views.checked_k, analysis, k)
+    repeat = shown_options(caller, row, k)
+    return Code(python=repeat.python(), cli=repeat.command_line(), curl=repeat.curl(str(request.base_url).rstrip("/")))
 
 
 @router.post("/predict")
 async def predict(
-    form: Annotated[PredictionForm, MULTIPART], folder: Folder, server: Server, caller: Caller, draft: Draft
+    form: Annotated[PredictionForm, MULTIPART],
+    row: Found,
+    analysis: Stored,
+    server: Server,
+    compute: Compute,
+    caller: Caller,
+    draft: Draft,
 ) -> Prediction:
     """Assign new samples to the groups. Their file is not kept."""
     await run_in_threadpool(receive, server, caller, form, draft)
-    assigned = await server.errands.slow(partial(views.predict, folder, draft, form.read_options(), form.k))
+    assigned = await compute.slow(views.predict, analysis, draft, form.read_options(), form.k, caller.owns(row))
     return Prediction.model_validate(assigned)

@@ -38,8 +38,17 @@ class Problem(BaseModel):
     message: str = Field(description="What was found, and what to do.")
 
 
+class Answer(BaseModel):
+    label: str
+    options: dict[str, Any] = Field(description="The reading options that give this answer.")
+
+
+class Refusal(Problem):
+    answers: list[Answer] = Field([], description="Only where the error is a question about a file.")
+
+
 class ErrorResponse(BaseModel):
-    error: Problem
+    error: Refusal
 
 
 class Health(BaseModel):
@@ -47,11 +56,19 @@ class Health(BaseModel):
     version: str
 
 
+class EarlierToken(BaseModel):
+    token: str
+    n_items: int
+
+
 class Session(BaseModel):
     token: str | None = Field(description="The caller's owner token. They get one with their first write.")
     needs_key: bool = Field(description="Whether the server is closed, and the caller has not given its key.")
+    n_items: int = Field(description="The datasets, analyses and comparisons that the token owns.")
+    earlier_tokens: list[EarlierToken] = Field(description="This browser's earlier tokens that still own something.")
 
 
 class SessionRequest(Body):
     token: str | None = Field(None, description="An owner token to take over, as on another computer.")
+    confirm: bool = Field(False, description="A browser sends it once its user has read the `confirm_token` message.")
     access_key: str | None = None

@@ -20,6 +20,12 @@ class UploadForm(ReadingForm):
     file: list[UploadFile] = Field(min_length=1, description="The table. Repeat it for the files of one study.")
 
 
+class RereadingForm(ReadingForm):
+    file: list[UploadFile] = Field([], description="More files of the study.")
+    remove_files: list[str] = Field([], description="Names from the dataset's `files`.")
+    remove_annotations: list[str] = Field([], description="Names from the dataset's `annotation_files`.")
+
+
 class PredictionForm(UploadForm):
     k: int | None = Field(None, ge=1, le=MAX_K, description="The split to assign to.")
 
@@ -33,6 +39,8 @@ class DatasetSummary(Item):
 class Dataset(DatasetSummary):
     preview: Preview
     spec: dict[str, Any] = Field(description="The example's preset options. Empty for an upload.")
+    files: list[str]
+    annotation_files: list[str]
 
 
 class NewDataset(Dataset, WithToken):

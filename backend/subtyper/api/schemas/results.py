@@ -4,8 +4,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from subtyper.errors import Notice
 from subtyper.options.spec import Spec
-from subtyper.present.figures import FigureInfo
-from subtyper.present.tables import TableInfo
+from subtyper.present.info import FigureInfo, TableInfo
+from subtyper.present.sections import Section
 
 Row: TypeAlias = dict[str, Any]
 
@@ -38,11 +38,15 @@ class Result(BaseModel):
 
 
 class Contents(BaseModel):
+    sections: list[Section]
     figures: list[FigureInfo]
     tables: list[TableInfo]
     files: list[str]
     annotations: list[str] = Field(description="The values for a figure's `annotation`.")
     endpoints: list[str] = Field(description="The values for a figure's `survival`.")
+    carried: list[str] = Field(description="Every annotation that the link, the report and the files carry.")
+    hidden: list[str] = Field(description="For the owner only: those that have been taken out.")
+    identifiers: dict[str, str] = Field(description="For the owner only: those that look like identifiers, and why.")
 
 
 class Figure(BaseModel):

@@ -6,70 +6,10 @@ import pytest
 
 import subtyper
 from subtyper.describe.associations import annotation_names
-from subtyper.describe.survival.endpoints import find_endpoints
 from subtyper.present.figures import figure
 from subtyper.present.tables import table
 from tests.describe.cohorts import analyse, mutations, planted
 from tests.real_data import real_path
-
-TIMES = [5.0, 9.0, 14.0]
-
-
-@pytest.mark.parametrize(
-    ("time", "event", "values", "name"),
-    [
-        ("OS_MONTHS", "OS_STATUS", ["1:DECEASED", "0:LIVING", "1:DECEASED"], "Overall survival"),
-        ("PFS_MONTHS", "PFS_STATUS", ["1:Progressed", "0:Not Progressed", "1:Progressed"], "Progression-free survival"),
-        ("DFS_MONTHS", "DFS_STATUS", ["Recurred/Progressed", "DiseaseFree", "Recurred"], "Disease-free survival"),
-        ("PFI.time", "PFI", [1, 0, 1], "Progression-free interval"),
-        ("OS.time", "OS", [1, 0, 1], "Overall survival"),
-        ("OS", "OS_event", [1, 0, 1], "Overall survival"),
-        ("PFS", "PFS_status", [1, 0, 1], "Progression-free survival"),
-        ("days_to_last_followup", "Overall_Survival_Status", [1, 0, 1], "Overall survival"),
-        (
-            "Overall Survival (Months)",
-            "Overall Survival Status",
-            ["DECEASED", "LIVING", "DECEASED"],
-            "Overall survival",
-        ),
-        ("Disease Free (Months)", "Disease Free Status", [1, 0, 1], "Disease-free survival"),
-        ("survivalTime", "vital_status", ["Dead", "Alive", "Dead"], "Overall survival"),
-        ("futime", "fustat", [True, False, True], "Survival"),
-        ("time", "status", [2, 1, 2], "Survival"),
-        ("time_to_relapse", "relapse", ["yes", "no", "yes"], "Recurrence-free survival"),
-    ],
-)
-def test_endpoints_are_recognised(time, event, values, name):
-    found = find_endpoints(pd.DataFrame({"age_years": TIMES, time: TIMES, event: values, "er_status": [1, 0, 0]}))
-    assert list(found) == [name]
-    assert found[name].event.tolist() == [True, False, True]
-    assert found[name].time_columns == [time]
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"time": TIMES, "status": ["case", "control", "case"]},
-        {"time": TIMES, "status": [0, 1, 2]},
-        {"smoking_years": TIMES, "smoking_status": ["yes", "no", "yes"]},
-        {"treatment_days": TIMES, "treatment": [1, 0, 1]},
-        {"disease_duration": TIMES, "disease_status": [1, 0, 1]},
-        {"days_to_death": [5, np.nan, 14], "vital_status": ["Dead", "Alive", "Dead"]},
-        {"os_days": TIMES, "pfs_event": [1, 0, 1]},
-        {"os_days": TIMES, "os_censored": [1, 0, 1]},
-    ],
-)
-def test_other_columns_are_not_taken_for_survival(columns):
-    assert not find_endpoints(pd.DataFrame(columns))
-
-
-def test_the_gdc_gives_time_in_two_columns():
-    columns = {
-        "days_to_last_follow_up": ["100", "300", "'--", "[Not Available]"],
-        "days_to_death": [150, np.nan, 70, np.nan],
-        "vital_status": ["Dead", "Alive", "Dead", "Not Reported"],
-    }
-    assert find_endpoints(pd.DataFrame(columns))["Overall survival"].time.tolist() == [150, 300, 70]
 
 
 def survival_of(time, event):

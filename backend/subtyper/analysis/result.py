@@ -1,19 +1,27 @@
 """A finished analysis, as scripts and notebooks use it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
 from subtyper.analysis import storage
+from subtyper.describe.associations import associations
 from subtyper.describe.markers import markers
+from subtyper.describe.survival.comparison import survival
+from subtyper.describe.survival.cox import cox
+from subtyper.describe.survival.selection import asked_endpoints, survival_notices
 from subtyper.findings import Findings
 from subtyper.formats import Dataset
+from subtyper.options.choices import SurvivalColumns
 from subtyper.predict.prediction import predict
-from subtyper.present import exports, figures
+from subtyper.present import exports, figures, tables
 from subtyper.present.catalogue import View
 from subtyper.present.notebook import as_html
+
+Columns: TypeAlias = str | Sequence[str] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +32,111 @@ class Result(Findings):
         """A row for each group and feature, by group and then by effect. One group has no rest, and so no rows."""
         return self.markers().iloc[:0] if k == 1 else markers(self.grouping(k))
 
+    def associations(self, k: int | None = None) -> pd.DataFrame:
+        """Tests each annotation against the groups, counting a subject once.
+
+        Parameters
+        ----------
+        k : The number of groups.
+
+        Returns
+        -------
+        A row for each annotation, the clearest first: n, test, measure, effect (0 to 1), p_value and fdr.
+
+        Example
+        -------
+        >>> result.associations().head()
+        """
+        return associations(self.grouping(k)).copy()
+
+    def survival(
+        self, k: int | None = None, time: Columns = None, event: str | None = None, event_value: Any = None
+    ) -> pd.DataFrame:
+        """Compares the groups' survival. Where names and values do not settle what the event is, it asks.
+
+        Parameters
+        ----------
+        k : The number of groups.
+        time : The annotation with the times; or two, the first for events and the second for the rest.
+        event : The annotation that says whether the event happened. By default, every endpoint that is recognised.
+        event_value : Its value, or a list of its values, for an event. The others are censored.
+
+        Returns
+        -------
+        A row for each endpoint and group: n, events, median, and the log-rank test of all the groups.
+
+        Example
+        -------
+        >>> result.survival(time="followup_days", event="survival", event_value="No")
+        """
+        columns = SurvivalColumns.parse({"time": time, "event": event, "event_value": event_value})
+        table = survival(self.grouping(k), asked_endpoints(self.cohort, columns))
+        table.attrs["warnings"] = survival_notices(self.cohort) if columns == SurvivalColumns() else []
+        return table
+
+    def cox(
+        self,
+        k: int | None = None,
+        adjust_for: str | Sequence[str] = (),
+        time: Columns = None,
+        event: str | None = None,
+        event_value: Any = None,
+    ) -> pd.DataFrame:
+        """Fits a Cox model of the groups and some covariates, over the subjects that have them all.
+
+        Parameters
+        ----------
+        k : The number of groups.
+        adjust_for : Annotations. Numbers enter as they are, and text as categories.
+        time, event, event_value : As for `survival`. By default the first endpoint.
+
+        Returns
+        -------
+        A row for each term: groups 2 to k against group 1, and then the covariates. It has hazard_ratio with its 95%
+        interval from low to high, p_value, proportional_p_value (small if the ratio changes with time), and
+        groups_p_value (for all that the groups add). Where there can be no ratio, note says why.
+
+        Example
+        -------
+        >>> result.cox(adjust_for=["age", "stage"])
+        """
+        columns = SurvivalColumns.parse({"time": time, "event": event, "event_value": event_value})
+        names = dict.fromkeys([adjust_for] if isinstance(adjust_for, str) else adjust_for)
+        return cox(self.grouping(k), asked_endpoints(self.cohort, columns)[0], tuple(names))
+
+    def name_groups(self, names: Mapping[int, str], k: int | None = None) -> Self:
+        """Gives groups your own names, which every figure, table and file then uses.
+
+        Parameters
+        ----------
+        names : By group number. An empty name takes a name away.
+        k : The number of groups at which they apply.
+
+        Returns
+        -------
+        A result with the names. This one is unchanged.
+
+        Example
+        -------
+        >>> result.name_groups({1: "Immune", 2: "Stromal"}).save("results")
+        """
+        return self.displayed(self.display.with_names(self.checked_k(k), names))
+
+    def table(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
+        """One of the tables of the report.
+
+        Parameters
+        ----------
+        name : The name of its file, without ".csv".
+        k : The number of groups.
+        choices : What the page lets you choose for it.
+
+        Example
+        -------
+        >>> result.table("groups", k=3)
+        """
+        return tables.table(self, name, View.parse({"k": k, **choices})).copy()
+
     def predict(self, new_samples: str | Path | Dataset | pd.DataFrame, k: int | None = None) -> pd.DataFrame:
         return predict(self, new_samples, k)
 
@@ -33,9 +146,23 @@ class Result(Findings):
 
         return Figure(figures.figure(self, name, View.parse({"k": k, **view})))
 
-    def save(self, folder: str | Path) -> None:
-        """Write the tables and the report, and what `subtyper.load` needs."""
-        exports.save(self, Path(folder), storage.store)
+    def save(self, folder: str | Path, k: int | None = None) -> Path:
+        """Writes the tables and the report, and what `subtyper.load` needs. It replaces only files that it wrote.
+
+        Parameters
+        ----------
+        folder : Made if it is not there.
+        k : The number of groups in the tables and the report.
+
+        Returns
+        -------
+        The path of the report.
+
+        Example
+        -------
+        >>> result.save("results", k=4)
+        """
+        return exports.save(self, Path(folder), storage.store, k)
 
     def __repr__(self) -> str:
         return f"<Result: {self.verdict}>"

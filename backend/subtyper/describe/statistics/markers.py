@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 from scipy import special
 
-from subtyper.cluster.distances import ranks
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
+from subtyper.numerics.rows import ranks
 from subtyper.numerics.threads import parallel, slices
 
 BLOCK_CELLS = 250_000

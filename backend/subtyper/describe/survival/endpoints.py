@@ -1,123 +1,77 @@
-"""Recognises survival endpoints among the annotations, by the names and values that cohorts use."""
+"""An endpoint: each sample's time, and whether it ended in the event."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from subtyper.describe.survival.names import DAYS_IN, read_name
+from subtyper.describe.words import levels_of, numbers_of, words_of  # noqa: F401
+from subtyper.errors import InputError, listed
 from subtyper.numerics.arrays import Bools, Floats
-from subtyper.prepare.selection import level_names
 
-_UNITS = {"days", "weeks", "months", "years"}
-_TIME_WORDS = _UNITS | {"day", "month", "time", "futime", "survtime", "followup", "follow", "duration"}
-_DEATH_WORDS = {"os", "overall", "vital", "dead", "death", "died", "deceased"}
-# What is left of a name without these words says which endpoint it belongs to. Nothing left: survival itself.
-_GENERAL = _TIME_WORDS | _DEATH_WORDS | {"status", "event", "events", "fustat", "ind", "indicator", "interval"}
-_GENERAL |= {"to", "in", "of", "last", "up", "fu", "contact", "free", "surv", "survival", "patient"}
-_SPELT_OUT = {"progression": "pfs", "disease": "dfs", "disease specific": "dss", "recurrence": "rfs", "relapse": "rfs"}
-_ENDPOINTS = {
-    "": "Survival",
-    "ttp": "Time to progression",
-    "mfs": "Metastasis-free survival",
-    "pfs": "Progression-free survival",
-    "pfi": "Progression-free interval",
-    "dfs": "Disease-free survival",
-    "dfi": "Disease-free interval",
-    "dss": "Disease-specific survival",
-    "rfs": "Recurrence-free survival",
-    "efs": "Event-free survival",
-    "dmfs": "Distant-metastasis-free survival",
-}
-_HAPPENED = re.compile(
-    r"1(:.*)?|true|yes|y|dead.*|deceased|died.*|death|dod|event|progress(ed|ion)|recurred.*|recurrence|relapsed?"
-)
-_CENSORED = re.compile(
-    r"0(:.*)?|false|n|no|not? (progress|recur|relapse|event).*|alive.*|living|censor(ed)?|ned|awd|.*free"
-)
-_UNKNOWN = re.compile(r"|\[.*\]|na|n/a|nan|unknown|not (available|reported)|'?-+")
+ROUNDING = float(np.sqrt(np.finfo(float).eps))
+"""Times this close are tied, as in R's survival package."""
+MOST_LOST = 0.5
+"""If events lack a time so much more often than the censored do, or the reverse, the curves would be false."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Endpoint:
     name: str
     unit: str
     time_columns: list[str]
     event_column: str
     event_values: list[str]
+    """Empty where there is no event, or where having a time in the event's column is the event."""
     usable: Bools
     """The samples with a known outcome and a finite time that is not negative. `time` and `event` hold only these."""
     time: Floats
     event: Bools
 
 
-def find_endpoints(annotations: pd.DataFrame) -> dict[str, Endpoint]:
-    """Pairs such as OS_MONTHS and OS_STATUS, PFI.time and PFI, or days_to_last_followup and vital_status."""
-    found: dict[str, Endpoint] = {}
-    stems = {name: stem for name in annotations.columns if (stem := _stem(name)) in _ENDPOINTS}
-    # "OS_STATUS" is a surer sign than a plain "status", which may be that of cases and controls.
-    for name in sorted(stems, key=lambda name: not _DEATH_WORDS.intersection(words_of(name))):
-        outcome, stem = _outcome(annotations[name]), stems[name]
-        times = _times(annotations[[other for other in stems if stems[other] == stem and other != name]])
-        if outcome is None or not times or stem in found:
-            continue
-        time = np.full(len(annotations), np.nan)
-        for other in times:
-            time = np.where(np.isnan(time), _numbers(annotations[other]), time)
-        usable = np.isfinite(time) & (time >= 0) & np.isfinite(outcome)
-        if usable.any():
-            overall = not stem and _DEATH_WORDS.intersection(words_of(f"{name} {times[0]}"))
-            title = "Overall survival" if overall else _ENDPOINTS[stem]
-            unit = next((word for word in words_of(times[0]) if word in _UNITS), "")
-            values = sorted(set(level_names(annotations[name])[outcome == 1]))
-            found[stem] = Endpoint(title, unit, times, name, values, usable, time[usable], outcome[usable] == 1)
-    return {endpoint.name: endpoint for endpoint in found.values()}
-
-
-def _stem(name: str) -> str:
-    words = words_of(name)
-    stem = " ".join(word for word in words if word not in _GENERAL)
-    if words[:2] == ["event", "free"]:
-        return "efs"
-    # Alone, "disease_status" and "disease_duration" are a diagnosis and a history.
-    return stem if stem == "disease" and "free" not in words else _SPELT_OUT.get(stem, stem)
-
-
-def _times(candidates: pd.DataFrame) -> list[str]:
-    """The column of times or, as the GDC gives them, one for the dead and one for the living."""
-    words = {name: words_of(str(name)) for name, column in candidates.items() if _holds_times(column)}
-    deaths = [name for name in words if {"to", "death"} <= set(words[name]) or {"death", "days"} <= set(words[name])]
-    visits = [name for name in words if {"last", "followup", "contact"}.intersection(words[name])]
-    whole = [name for name in words if name not in deaths + visits]
-    # A plain "day" or "time" may be that of sampling, so a name that speaks of survival comes first.
-    whole.sort(key=lambda name: not (_DEATH_WORDS | {"survival", "surv"}).intersection(words[name]))
-    # With times for the dead alone, every curve would fall to zero.
-    only_dead = not visits and any(np.isnan(_numbers(candidates[name])).any() for name in deaths[:1])
-    return [str(name) for name in whole[:1] or ([] if only_dead else deaths[:1] + visits[:1])]
-
-
-def words_of(name: str) -> list[str]:
-    """The words of a column's name, whether they are joined by marks or by capitals."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
-def _numbers(column: pd.Series) -> Floats:
-    return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-
-
-def _holds_times(column: pd.Series) -> bool:
-    numbers = _numbers(column)
-    return not set(numbers[np.isfinite(numbers)]) <= {0, 1, 2}
-
-
-def _outcome(column: pd.Series) -> Floats | None:
-    """1 for an event, 0 for censored and NaN for unknown; or None, if any value means none of these."""
-    values = level_names(column).str.strip().str.lower()
-    known = {value for value in values if not _UNKNOWN.fullmatch(value)}
-    if known == {"1", "2"}:  # the coding of R's Surv
-        meanings = {"1": False, "2": True}
-    elif all(_HAPPENED.fullmatch(value) or _CENSORED.fullmatch(value) for value in known):
-        meanings = {value: bool(_HAPPENED.fullmatch(value)) for value in known}
+def build_endpoint(annotations: pd.DataFrame, name: str, times: list[str], event: str, values: list[str]) -> Endpoint:
+    """Of two columns of times, the first is for events and the second for the rest. Each fills the other's gaps."""
+    if event in times:
+        happened, known = np.isfinite(numbers_of(annotations[event])), np.ones(len(annotations), bool)
     else:
-        return None
-    return np.array([meanings.get(value, np.nan) for value in values], dtype=float)
+        codes, levels = levels_of(annotations[event])
+        happened, known = np.isin(codes, [levels.index(value) for value in values]), codes >= 0
+    unit, columns = _in_one_unit(annotations, times)
+    own, other = np.where(happened, columns[0], columns[-1]), np.where(happened, columns[-1], columns[0])
+    time = np.where(np.isnan(own), other, own)
+    usable = known & (time >= 0)
+    _check_times(times, event, usable[known & happened], usable[known & ~happened])
+    return Endpoint(name, unit, times, event, values, usable, _tied(time[usable]), happened[usable])
+
+
+def _in_one_unit(annotations: pd.DataFrame, times: list[str]) -> tuple[str, list[Floats]]:
+    units = [name.unit if (name := read_name(column)) else "" for column in times]
+    if any(units) and not all(units):
+        raise InputError(
+            f"Only one of '{times[0]}' and '{times[1]}' gives its unit, so they cannot be joined. Put days, months or "
+            "years in both names.",
+            "bad_survival",
+        )
+    scales = [DAYS_IN.get(unit, 1) / DAYS_IN.get(units[0], 1) for unit in units]
+    return units[0], [numbers_of(annotations[column]) * scale for column, scale in zip(times, scales, strict=True)]
+
+
+def _check_times(times: list[str], event: str, of_events: Bools, of_censored: Bools) -> None:
+    """Takes which of the events, and which of the censored, have a time."""
+    named = listed(f"'{column}'" for column in times)
+    if not of_events.any() and not of_censored.any():
+        raise InputError(f"No sample has both a time in {named} and an outcome in '{event}'.", "bad_survival")
+    if len(of_events) and len(of_censored) and abs(of_events.mean() - of_censored.mean()) > MOST_LOST:
+        raise InputError(
+            f"There is a time in {named} for {of_events.sum():,} of the {len(of_events):,} events in '{event}', and "
+            f"for {of_censored.sum():,} of the {len(of_censored):,} others, so the curves would be false. Name a "
+            "column with a time for both, or two: one for the events and then one for the others.",
+            "bad_survival",
+        )
+
+
+def _tied(time: Floats) -> Floats:
+    distinct = np.unique(time)
+    kept = distinct[np.r_[True, np.diff(distinct) > ROUNDING * max(1, distinct.mean())]]
+    return kept[np.searchsorted(kept, time, side="right") - 1]

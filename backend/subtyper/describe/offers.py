@@ -1,0 +1,38 @@
+"""What a user can choose for survival, and the check of what they chose."""
+
+from pydantic import BaseModel, Field
+
+from subtyper.describe.associations import variables
+from subtyper.describe.grouping import Cohort
+from subtyper.describe.survival.cox import covariate, covariates
+from subtyper.describe.survival.recognition import MOST_OUTCOMES, Question
+from subtyper.describe.survival.selection import endpoints, named_endpoint, questions
+from subtyper.describe.words import holds_numbers, levels_of
+
+
+class Offers(BaseModel):
+    questions: list[Question] = Field(description="Columns that look like survival, but whose meaning is not sure.")
+    time_columns: list[str] = Field(description="The annotations that could be a time.")
+    event_columns: dict[str, list[str]] = Field(description="Those that could be an event, with their values.")
+    covariates: list[str] = Field(description="Those that a Cox model can adjust for.")
+    adjusted_for: list[str] = Field(description="The covariates in use, for the first endpoint.")
+
+
+def offers(cohort: Cohort) -> Offers:
+    levels = {str(name): levels_of(column)[1] for name, column in cohort.annotations.items()}
+    return Offers(
+        questions=questions(cohort),
+        time_columns=[name for name in levels if len(levels[name]) > 2 and holds_numbers(cohort.annotations[name])],
+        event_columns={name: values for name, values in levels.items() if 0 < len(values) <= MOST_OUTCOMES},
+        covariates=list(variables(cohort)),
+        adjusted_for=[name for first in list(endpoints(cohort).values())[:1] for name in covariates(cohort, first)],
+    )
+
+
+def check_choices(cohort: Cohort) -> None:
+    """Raises an InputError for survival columns or covariates that cannot be used."""
+    for columns in cohort.choices.survival:
+        named_endpoint(cohort, columns)
+    for endpoint in endpoints(cohort).values():
+        for name in cohort.choices.adjust_for or ():
+            covariate(cohort, endpoint, name)

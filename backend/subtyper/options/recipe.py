@@ -8,6 +8,7 @@ from pydantic import model_validator
 from subtyper.errors import InputError, listed
 from subtyper.numerics.arrays import Floats
 from subtyper.options.algorithms import find_algorithm
+from subtyper.options.effort import effort
 from subtyper.options.kinds import Kind, level_share
 from subtyper.options.presets import PRESETS
 from subtyper.options.spec import Spec, named
@@ -30,11 +31,15 @@ _PLAIN = {
     "method": "consensus", "impute": "median", "replicates": "none",
     "transform": "none", "normalize": "none", "scale": "none", "top_features": 0, "weights": "none",
     "distance": "euclidean", "algorithm": "hierarchical", "linkage": "ward", "start": "kmeans++",
+    "resamples": 1000, "exact_limit": 5000,
 }  # fmt: skip
 
 
 class Recipe(Spec):
     """A Spec with every automatic choice made. What is not given is that of a plain Ward consensus."""
+
+    resamples: int = 1000
+    exact_limit: int = 5000
 
     @model_validator(mode="before")
     @classmethod
@@ -55,6 +60,7 @@ def choose_recipe(spec: Spec, x: Floats, kind: Kind, replicates: str) -> tuple[R
     if spec.method == "auto" and kind == "binary" and spec.linkage == spec.algorithm == "auto":
         reasons.append("Shared absences say little, and k-means can move a sample that a tree placed too early.")
         choices |= {"distance": "jaccard", "algorithm": "kmeans"}
+    choices |= effort(spec, len(x), choices.get("algorithm", "auto"))
     chosen = {name: value for name, value in choices.items() if getattr(spec, name) in ("auto", None)}
     recipe = Recipe(**spec.model_dump() | chosen | {"replicates": replicates})
     _check_algorithm(recipe)

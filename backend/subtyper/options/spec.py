@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field, WithJsonSchema, field_validator
+from pydantic import Field, PlainValidator, WithJsonSchema, field_validator
 
-from subtyper.options.algorithms import ALGORITHMS, find_algorithm
+from subtyper.options.algorithms import ALGORITHMS, checked_algorithm
 from subtyper.options.presets import PRESETS
 from subtyper.validation import UserOptions
 
@@ -21,6 +21,9 @@ Distance: TypeAlias = Literal[
 ]  # fmt: skip
 Reduction: TypeAlias = Literal["geometric-median", "median", "mean", "pca", "cmds", "laplacian", "lle"]
 Index: TypeAlias = Literal["entropy", "calinski_harabasz", "silhouette", "davies_bouldin"]
+AlgorithmName: TypeAlias = Annotated[
+    str, PlainValidator(checked_algorithm), WithJsonSchema({"type": "string", "enum": ["auto", *ALGORITHMS]})
+]
 Clusters: TypeAlias = Annotated[int, Field(ge=2, le=MAX_K)]
 
 
@@ -38,7 +41,7 @@ class Spec(UserOptions):
         "Number of groups",
         "One number fixes k; a range is searched. By default 2 to 10, or fewer on small data.",
     )
-    seed: int = _option(0, "Method", "Seed", "The same data, options and seed give the same result.", ge=0, lt=2**32)
+    seed: int = _option(0, "Method", "Seed", "Picks the draws. The verdict and k do not depend on it.", ge=0, lt=2**32)
 
     keep_samples: list[str] | None = _option(None, "Selection", "Keep samples", "Analyse only these sample ids.")
     drop_samples: list[str] = _option([], "Selection", "Drop samples", "Leave out these sample ids.")
@@ -55,6 +58,9 @@ class Spec(UserOptions):
     drop_features: list[str] = _option([], "Selection", "Drop features", "Leave out these features.")
     features_where: dict[str, list[str]] = _option(
         {}, "Selection", "Keep features where", "Keep features whose annotation has one of these values."
+    )
+    keep_sex_linked: bool = _option(
+        False, "Selection", "Keep sex-linked genes", "Also cluster on Y genes, XIST, and X and Y methylation probes."
     )
 
     impute: Literal["auto", "half-minimum", "median", "zero"] = _option(
@@ -88,9 +94,6 @@ class Spec(UserOptions):
         "Transform",
         "none uses the values as given, with no automatic normalising, scaling or selection either.",
     )
-    batch: str | None = _option(
-        None, "Preparation", "Batch column", "Centre each feature within each value of this annotation."
-    )
     scale: Literal["auto", "none", "centre", "z-score"] = _option(
         "auto", "Preparation", "Scaling", "Centre each feature, or also give it unit variance."
     )
@@ -102,6 +105,36 @@ class Spec(UserOptions):
         ge=0,
     )
 
+    batch: str | None = _option(
+        None,
+        "Batches",
+        "Batch column",
+        "Remove the differences between the values of this annotation. By default that is done where the groups follow "
+        "a technical one; none never does.",
+    )
+    batch_method: Literal["centre", "combat"] = _option(
+        "centre", "Batches", "Batch correction", "centre evens out the batches' means; combat their variances too."
+    )
+    protect: list[str] = _option(
+        [], "Batches", "Protected annotations", "Annotations whose differences the batch correction must keep."
+    )
+    run_order: str | None = _option(
+        None, "Batches", "Run order column", "Correct drift along this annotation, from the quality controls."
+    )
+    max_qc_variation: float | None = _option(
+        None,
+        "Batches",
+        "Most variation in controls",
+        "Drop features whose SD in the quality controls is over this share of their mean. 0.3 is usual.",
+        gt=0,
+    )
+
+    subject: str = _option(
+        "auto",
+        "Replicates",
+        "Subject column",
+        "The annotation that names each sample's subject, whose samples count once in every test; auto; or none.",
+    )
     replicates: str = _option(
         "auto",
         "Replicates",
@@ -125,26 +158,30 @@ class Spec(UserOptions):
         max_length=21,
     )
 
-    algorithm: Annotated[str, WithJsonSchema({"type": "string", "enum": ["auto", *ALGORITHMS]})] = _option(
-        "auto", "Clustering", "Algorithm", "What clusters each resample in a consensus."
+    algorithm: AlgorithmName = _option(
+        "auto",
+        "Clustering",
+        "Algorithm",
+        "What clusters each resample in a consensus. In Python, also any scikit-learn clusterer.",
     )
     distance: Distance = _option("auto", "Clustering", "Distance", "How unlike two samples are.")
     minkowski_p: float = _option(3.0, "Clustering", "Minkowski power", "For the Minkowski distance.", ge=1, le=20)
     linkage: Literal["auto", "ward", "average", "complete"] = _option(
         "auto", "Clustering", "Linkage", "For hierarchical clustering only. auto is Ward."
     )
-    resamples: int = _option(1000, "Clustering", "Resamples", "Draws in a consensus.", ge=1, le=50_000)
+    resamples: int | None = _option(None, "Clustering", "Resamples", "Draws in a consensus. By default 1,000, and fewer for slow algorithms or above 2,000 samples.", ge=1, le=50_000)
     sample_fraction: float = _option(
         0.8, "Clustering", "Share of samples", "The share of samples in each draw.", gt=0, le=1
     )
     feature_fraction: float = _option(
         1.0, "Clustering", "Share of features", "The share of features in each draw.", gt=0, le=1
     )
-    exact_limit: int = _option(
-        20_000,
+    exact_limit: int | None = _option(
+        None,
         "Clustering",
         "Exact limit",
-        "Above this many distinct samples, weighted representatives are clustered and every sample joins one.",
+        "Above this many distinct samples, alike samples are clustered as one. By default 5,000, or fewer for slow "
+        "algorithms.",
         ge=100,
     )
 
@@ -174,13 +211,6 @@ class Spec(UserOptions):
         if isinstance(k, tuple) and k[0] > k[1]:
             raise ValueError(f"the range starts at {k[0]}, above its end, {k[1]}")
         return k
-
-    @field_validator("algorithm")
-    @classmethod
-    def _is_known(cls, name: str) -> str:
-        if name != "auto":
-            find_algorithm(name)
-        return name
 
     @property
     def fits_once(self) -> bool:

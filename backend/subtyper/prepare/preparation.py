@@ -59,7 +59,10 @@ class Preparation:
         x = arranged(np.ascontiguousarray(values, dtype=np.float64), everyone, self.columns)
         for stage in (*BEFORE_MERGING, SCALE):
             stage.apply(x, Context(self.recipe, self.kind, annotations), self.learnt)
-        return arranged(x, everyone, np.argsort(self.columns))
+        x = arranged(x, everyone, np.argsort(self.columns))
+        if (axis := self.learnt.get("gradient_axis")) is not None:
+            x -= np.outer((x - self.learnt["gradient_centre"]) @ axis, axis)
+        return x
 
 
 def fit_stages(stages: list[Stage], x: Floats, context: Context) -> tuple[dict[str, Array], list[Step]]:
@@ -150,7 +153,8 @@ def _fit_batches(x: Floats, context: Context) -> Fitted:
         return {}, None
     names, codes = np.unique(_batches(context), return_inverse=True)
     words = f"Gave each feature the same mean in each of the {len(names):,} values of '{context.recipe.batch}'."
-    return {"batches": names, "overall": x.mean(axis=0), "batch_means": centres(x, codes)}, words
+    means = np.where(np.bincount(codes)[:, None] > 1, centres(x, codes), x.mean(axis=0))
+    return {"batches": names, "overall": x.mean(axis=0), "batch_means": means}, words
 
 
 def _centre_batches(x: Floats, context: Context, learnt: Learnt) -> None:

@@ -1,7 +1,6 @@
 """The stages before clustering: select, screen, transform, reduce replicates, scale, and weight features."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,13 @@ from subtyper.numerics.rows import arranged, canonical_order, detected_and_depth
 from subtyper.options.kinds import value_kind
 from subtyper.options.recipe import Recipe, choose_recipe
 from subtyper.options.spec import Spec, named
+from subtyper.prepare.checks import check_annotations
 from subtyper.prepare.preparation import BEFORE_MERGING, SCALE, Context, Preparation, fit_stages
 from subtyper.prepare.replicates.merging import Replicates, mask_dropouts, reduce_replicates
 from subtyper.prepare.replicates.specimens import find_specimens, unmerged_notices
 from subtyper.prepare.screening import screen
 from subtyper.prepare.selection import select
+from subtyper.prepare.units.independence import Subjects, find_units
 from subtyper.prepare.weights.choice import choose_features, variances, weigh_features
 from subtyper.steps import Step
 
@@ -39,6 +40,7 @@ class Prepared:
     """For the features that are clustered."""
     preparation: Preparation
     replicates: Replicates | None
+    subjects: Subjects = None  # type: ignore[assignment]
     steps: list[Step] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
@@ -46,10 +48,10 @@ class Prepared:
     def recipe(self) -> Recipe:
         return self.preparation.recipe
 
-    @cached_property
+    @property
     def units(self) -> Ints:
         """For each sample, a number that it shares with those that are not independent of it."""
-        return np.arange(len(self.depth))
+        return self.subjects.units if self.subjects else np.arange(len(self.depth))
 
     @property
     def unmeasured(self) -> Bools | None:
@@ -73,12 +75,14 @@ class Arranged:
 
 
 def prepare(dataset: Dataset, spec: Spec) -> tuple[Prepared, Arranged]:
+    check_annotations(dataset.annotations, spec)
+    if spec.batch not in dataset.annotations:
+        spec = spec.model_copy(update={"batch": None})
     steps, notices = list[Step](), list(dataset.reading.notices)
     for stage in (select, screen):
         dataset, done, noticed = stage(dataset, spec)
         steps += [Step(stage.__name__, words) for words in done]
         notices += noticed
-    _check_batch(dataset, spec)
     values: Floats = np.ascontiguousarray(dataset.matrix.to_numpy(), dtype=np.float64)
     detected, depth = detected_and_depth(values)
     rows, columns = canonical_order(values, *(names.to_numpy(dtype=str) for names in dataset.matrix.axes))
@@ -103,8 +107,6 @@ def prepare(dataset: Dataset, spec: Spec) -> tuple[Prepared, Arranged]:
         missing = pd.DataFrame(missing).groupby(owners).mean().loc[names].to_numpy() > 0.5
         depth = pd.Series(depth).groupby(owners).median().loc[names].to_numpy()
         steps, notices = steps + reduced.steps, notices + reduced.notices
-    else:
-        notices += unmerged_notices(dataset, spec)
 
     chosen = choose_features(x, recipe, steps)
     scaling, done_after = fit_stages([SCALE], x, context)
@@ -114,6 +116,10 @@ def prepare(dataset: Dataset, spec: Spec) -> tuple[Prepared, Arranged]:
     if recipe.weights != "none":
         weights = weigh_features(x, detected.mean(axis=0)[clustered], features[clustered], recipe, steps, notices)
     _check_clusterable(x, annotations.index[rows], recipe)
+    subjects, counted, noticed = find_units(x, annotations, rows, spec.subject)
+    steps, notices = steps + counted, notices + noticed
+    if not specimens and not counted:
+        notices += unmerged_notices(dataset, spec)
     by_feature = pd.Series(1.0 if weights is None else weights, features[clustered], name="weight")
     prepared = Prepared(
         data=replace(dataset, matrix=matrix, annotations=annotations, controls=[]),
@@ -123,27 +129,11 @@ def prepare(dataset: Dataset, spec: Spec) -> tuple[Prepared, Arranged]:
         weights=by_feature.iloc[np.argsort(clustered)],
         preparation=Preparation(recipe, kind, columns, learnt | scaling),
         replicates=replicates,
+        subjects=subjects,
         steps=steps,
         notices=notices,
     )
     return prepared, Arranged(x, rows, clustered, weights)
-
-
-def _check_batch(dataset: Dataset, spec: Spec) -> None:
-    if spec.batch is None:
-        return
-    if spec.batch not in dataset.annotations:
-        known = listed(dataset.annotations.columns, 20) or "none"
-        raise InputError(
-            f"Option batch is '{spec.batch}', which is not an annotation. There are: {known}.", "bad_option"
-        )
-    sizes = dataset.annotations[spec.batch].value_counts(dropna=False)
-    if (sizes == 1).any():
-        raise InputError(
-            f"In '{spec.batch}', only one sample has {listed(sizes.index[sizes == 1])}. Centring a batch of one would "
-            "erase its values: drop such samples, or choose another column.",
-            "bad_option",
-        )
 
 
 def _check_clusterable(x: Floats, samples: pd.Index, recipe: Recipe) -> None:

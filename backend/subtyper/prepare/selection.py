@@ -1,6 +1,7 @@
 """Keeps the samples and features that a Spec asks for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,24 @@ from subtyper.numerics.arrays import Bools
 from subtyper.options.spec import Spec, named
 
 
+@dataclass(frozen=True)
+class Selection:
+    """Masks over a dataset, with what was left out and what deserves a second look."""
+
+    samples: Bools
+    features: Bools
+    steps: list[str]
+    notices: list[Notice]
+
+
 def select(dataset: Dataset, spec: Spec) -> tuple[Dataset, list[str], list[Notice]]:
-    """The selected part of the dataset, what was left out, and what deserves a second look."""
+    """The selected part of the dataset, with the steps and the notices."""
+    kept = selection(dataset, spec)
+    whole = kept.samples.all() and kept.features.all()
+    return dataset if whole else dataset.take(kept.samples, kept.features), kept.steps, kept.notices
+
+
+def selection(dataset: Dataset, spec: Spec) -> Selection:
     steps: list[str] = []
     notices: list[Notice] = []
     samples = _samples(dataset, spec, steps, notices)
@@ -20,7 +37,7 @@ def select(dataset: Dataset, spec: Spec) -> tuple[Dataset, list[str], list[Notic
     for kept, noun in (samples, "sample"), (features, "feature"):
         if not kept.any():
             raise InputError(f"The selection leaves no {noun}. {' '.join(steps)}", "empty_selection")
-    return dataset if samples.all() and features.all() else dataset.take(samples, features), steps, notices
+    return Selection(samples, features, steps, notices)
 
 
 def level_names(column: pd.Series) -> "pd.Series[str]":

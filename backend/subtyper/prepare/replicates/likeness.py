@@ -27,8 +27,10 @@ class Likeness:
         return self.nearest >= 0.9 and self.ratio <= 0.6
 
 
-def likeness(x: Floats, rows: Ints, columns: Ints, sets: Array, tags: Array | None = None) -> Likeness:
-    """For raw values x, read in the order of `rows` and `columns`; `sets` and `tags` follow `rows`.
+def likeness(
+    x: Floats, rows: Ints, columns: Ints, sets: Array, tags: Array | None = None, is_prepared: bool = False
+) -> Likeness:
+    """For values x, read in the order of `rows` and `columns`; `sets` and `tags` follow `rows`.
 
     Samples of other sets with the same tag are not rivals: a shared batch would make them look close. A large matrix
     is thinned evenly, to whole sets.
@@ -36,7 +38,7 @@ def likeness(x: Floats, rows: Ints, columns: Ints, sets: Array, tags: Array | No
     _, codes, sizes = np.unique(sets, return_inverse=True, return_counts=True)
     kept = codes % -(-len(rows) // MOST_SAMPLES) == 0
     codes = codes[kept]
-    distances = _distances(x[np.ix_(rows[kept], columns[:: -(-len(columns) // MOST_FEATURES)])])
+    distances = _distances(x[np.ix_(rows[kept], columns[:: -(-len(columns) // MOST_FEATURES)])], is_prepared)
     same = codes[:, None] == codes
     rivals = ~same
     if tags is not None:
@@ -55,11 +57,11 @@ def likeness(x: Floats, rows: Ints, columns: Ints, sets: Array, tags: Array | No
     )
 
 
-def _distances(x: Floats) -> Floats:
-    """Root mean squared differences over the features that two samples both have; of logs, for amounts."""
+def _distances(x: Floats, is_prepared: bool) -> Floats:
+    """Root mean squared differences over the features that two samples both have; of logs, for raw amounts."""
     x = x.astype(np.float64)
     values = x[~np.isnan(x)]
-    if len(values) and values.min() >= 0:
+    if not is_prepared and len(values) and values.min() >= 0:
         # Among few zeros, a zero is a dropout and would swamp the distance. Among many, it is a measurement.
         x = np.log(np.where(x > 0, x, np.nan)) if np.mean(values == 0) < 0.2 else np.sqrt(x)
     seen = (~np.isnan(x)).astype(np.float64)

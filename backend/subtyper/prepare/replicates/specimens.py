@@ -14,6 +14,7 @@ import pandas as pd
 from subtyper.errors import InputError, Notice, listed
 from subtyper.formats import Dataset
 from subtyper.options.spec import Spec
+from subtyper.prepare.annotation_names import letters_of
 from subtyper.prepare.replicates.likeness import likeness
 from subtyper.prepare.selection import level_names
 
@@ -21,7 +22,7 @@ MOST_REPLICATES = 12  # in the median specimen; a larger set of samples is a cla
 FEWEST_STATED = 5  # specimens; fewer are the conditions of an experiment, as in WT_rep1 and KO_rep1
 FEWEST_HINTED = 10
 
-_PARTS = {
+NAME_PARTS = {
     "name-prefix": ("start", re.compile(r"(?P<specimen>.+?)[-_. ]+(?P<tag>(?:rep(?:licate)?[-_. ])?[^-_. ]+)", re.I)),
     "name-suffix": ("end", re.compile(r"(?P<tag>(?:(?:rep|batch|run)[-_. ])?[^-_. ]+)[-_. ]+(?P<specimen>.+)", re.I)),
 }
@@ -84,17 +85,7 @@ def unmerged_notices(dataset: Dataset, spec: Spec) -> list[Notice]:
 
 
 def _asked_for(dataset: Dataset, option: str) -> Specimens:
-    if option in dataset.annotations:
-        found = _by_column(dataset, option)
-    elif option in _PARTS:
-        found = _by_name(dataset, option)
-    else:
-        columns = listed(dataset.annotations.columns, 20) or "none"
-        raise InputError(
-            f"Option replicates is '{option}', which is not name-prefix, name-suffix, auto, none or an annotation. "
-            f"The annotations are: {columns}.",
-            "bad_option",
-        )
+    found = _by_column(dataset, option) if option in dataset.annotations else split_names(dataset.matrix.index, option)
     if len(found.sizes) < 3:
         raise InputError(
             f"Merging samples that share {found.source} leaves only {listed(found.sizes.index)}, and clustering needs "
@@ -116,10 +107,9 @@ def _or_alone(names: "pd.Series[str]") -> "pd.Series[str]":
     return names.where(names.notna(), own.where(~own.isin(names.dropna()), own + " (alone)"))
 
 
-def _by_name(dataset: Dataset, option: str, tag: re.Pattern[str] | None = None) -> Specimens:
+def split_names(samples: pd.Index, option: str, tag: re.Pattern[str] | None = None) -> Specimens:
     """Split each name at its last or first separator. A name that does not split, or has no such tag, stays whole."""
-    side, pattern = _PARTS[option]
-    samples = dataset.matrix.index
+    side, pattern = NAME_PARTS[option]
     matches = [pattern.fullmatch(name) for name in samples]
     parts = [
         (match["specimen"], match["tag"]) if match and (tag is None or tag.fullmatch(match["tag"])) else (name, "")
@@ -133,15 +123,15 @@ def _candidates(dataset: Dataset) -> list[Specimens]:
     """Groupings that the names suggest and that have the shape of replicates, the most explicit first."""
     found = []
     for column in sorted(dataset.annotations.columns):
-        word = _letters(column)
+        word = letters_of(column)
         if _SPECIMEN_COLUMN.fullmatch(word) or _SOURCE_COLUMN.fullmatch(word):
             found.append(replace(_by_column(dataset, column), stated=bool(_SPECIMEN_COLUMN.fullmatch(word))))
-    splittable = any(map(_PARTS["name-prefix"][1].fullmatch, dataset.matrix.index))
-    for option in _PARTS if splittable else ():
-        tagged = _by_name(dataset, option, _REPLICATE_TAG)
+    splittable = any(map(NAME_PARTS["name-prefix"][1].fullmatch, dataset.matrix.index))
+    for option in NAME_PARTS if splittable else ():
+        tagged = split_names(dataset.matrix.index, option, _REPLICATE_TAG)
         found.append(replace(tagged, stated=bool(np.mean(np.asarray(tagged.tags) != "") >= 0.5)))
     if splittable:
-        found.append(replace(_by_name(dataset, "name-prefix", _COUNTER_TAG), stated=False))
+        found.append(replace(split_names(dataset.matrix.index, "name-prefix", _COUNTER_TAG), stated=False))
     shaped = [each for each in found if each.sizes.max() > 1 and each.sizes.median() <= MOST_REPLICATES]
     return sorted(shaped, key=lambda each: not each.stated)
 
@@ -175,19 +165,15 @@ def _paired(found: Specimens, dataset: Dataset) -> bool:
     designs = [
         values
         for column, values in dataset.annotations.items()
-        if not _TECHNICAL_COLUMN.search(word := _letters(column))
+        if not _TECHNICAL_COLUMN.search(word := letters_of(column))
         and (not found.stated or _BIOLOGICAL_COLUMN.search(word))
     ]
     if found.tags is None and not found.stated:
-        for option in _PARTS:
-            tags = pd.Series(_by_name(dataset, option).tags)
+        for option in NAME_PARTS:
+            tags = pd.Series(split_names(dataset.matrix.index, option).tags)
             designs.append(tags.mask(tags.str.fullmatch(_REPLICATE_TAG) | tags.str.fullmatch(_COUNTER_TAG)))
     repeated = int((found.sizes > 1).sum())
     return any(
         values.nunique() <= MOST_REPLICATES and (values.groupby(found.by_sample).nunique() > 1).sum() > repeated / 4
         for values in designs
     )
-
-
-def _letters(column: object) -> str:
-    return re.sub(r"[^a-z]", "", str(column).lower())

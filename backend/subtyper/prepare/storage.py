@@ -1,0 +1,79 @@
+"""A prepared layer on disk, as JSON and NumPy files in one folder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from subtyper.formats import Dataset
+from subtyper.numerics.arrays import Array
+from subtyper.options.kinds import Kind
+from subtyper.options.recipe import Recipe
+from subtyper.prepare.preparation import Preparation
+from subtyper.prepare.prepared import Prepared
+from subtyper.prepare.replicates.merging import Replicates
+from subtyper.prepare.units.independence import Subjects
+
+
+def store_prepared(prepared: Prepared, folder: Path) -> None:
+    """Into an empty folder, and without the steps and notices."""
+    prepared.data.save(folder)
+    arrays: dict[str, Array] = {
+        "depth": prepared.depth,
+        "columns": prepared.preparation.columns,
+        "clustered": prepared.data.matrix.columns.get_indexer(prepared.weights.index),
+        "weights": prepared.weights.to_numpy(),
+        **{f"learnt_{name}": values for name, values in prepared.preparation.learnt.items()},
+    }
+    for name, values in arrays.items():
+        np.save(folder / f"{name}.npy", values, allow_pickle=False)
+    _store_mask(prepared.detected, folder / "detected")
+    if prepared.missing is not None:
+        _store_mask(prepared.missing, folder / "missing")
+    if prepared.replicates:
+        prepared.replicates.store(folder)
+    subjects = vars(prepared.subjects) | {"units": prepared.units.tolist()}
+    (folder / "subjects.json").write_text(json.dumps(subjects), encoding="utf-8")
+
+
+def load_prepared(folder: Path, recipe: Recipe, kind: Kind) -> Prepared:
+    data = Dataset.load(folder)
+    samples, features = data.matrix.axes
+    arrays = {name: np.load(folder / f"{name}.npy") for name in ("depth", "columns", "clustered", "weights")}
+    learnt = {path.stem.removeprefix("learnt_"): np.load(path) for path in sorted(folder.glob("learnt_*.npy"))}
+    return Prepared(
+        data=data,
+        detected=_load_mask(folder / "detected", len(features)),
+        missing=_load_mask(folder / "missing", len(features)) if (folder / "missing.npy").exists() else None,
+        depth=arrays["depth"],
+        weights=pd.Series(arrays["weights"], features[arrays["clustered"]], name="weight"),
+        preparation=Preparation(recipe, kind, arrays["columns"], learnt),
+        replicates=None if recipe.replicates == "none" else Replicates.load(folder),
+        subjects=_load_subjects(folder / "subjects.json", samples),
+    )
+
+
+def _store_mask(mask: Any, stem: Path) -> None:
+    if isinstance(mask, np.ndarray):
+        np.save(stem.with_suffix(".npy"), np.packbits(mask, axis=1))
+    else:
+        from scipy import sparse
+
+        sparse.save_npz(stem.with_suffix(".npz"), mask, compressed=False)
+
+
+def _load_mask(stem: Path, n_features: int) -> Any:
+    if stem.with_suffix(".npy").exists():
+        return np.unpackbits(np.load(stem.with_suffix(".npy")), axis=1, count=n_features).view(np.bool_)
+    from scipy import sparse
+
+    return sparse.load_npz(stem.with_suffix(".npz"))
+
+
+def _load_subjects(path: Path, samples: pd.Index) -> Subjects:
+    if not path.exists():  # release 0.1.0 took every sample to be independent
+        return Subjects(np.arange(len(samples)), samples.tolist())
+    record = json.loads(path.read_bytes())
+    return Subjects(**record | {"units": np.array(record["units"])})

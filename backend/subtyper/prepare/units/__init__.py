@@ -1,0 +1,1 @@
+"""Which samples are not independent: those of one subject, and those entered twice."""

@@ -73,7 +73,7 @@ def test_the_option_names_a_column_or_turns_it_off():
     columns = {"patient": subjects, "cage": np.where(subjects < 8, subjects // 2, np.nan)}
     assert prepared(frame, columns, subject="cage").units.max() + 1 == 4 + 4
     assert prepared(frame, columns, subject="none").units.max() + 1 == 20
-    with pytest.raises(subtyper.InputError, match="'ward', which is not an annotation. There are: patient and cage"):
+    with pytest.raises(subtyper.InputError, match=r"'ward', which is not an annotation\. There are: patient and cage"):
         prepared(frame, columns, subject="ward")
 
 

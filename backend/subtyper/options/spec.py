@@ -169,7 +169,14 @@ class Spec(UserOptions):
     linkage: Literal["auto", "ward", "average", "complete"] = _option(
         "auto", "Clustering", "Linkage", "For hierarchical clustering only. auto is Ward."
     )
-    resamples: int | None = _option(None, "Clustering", "Resamples", "Draws in a consensus. By default 1,000, and fewer for slow algorithms or above 2,000 samples.", ge=1, le=50_000)
+    resamples: int | None = _option(
+        None,
+        "Clustering",
+        "Resamples",
+        "Draws in a consensus. By default 1,000, and fewer for slow algorithms or above 2,000 samples.",
+        ge=1,
+        le=50_000,
+    )
     sample_fraction: float = _option(
         0.8, "Clustering", "Share of samples", "The share of samples in each draw.", gt=0, le=1
     )

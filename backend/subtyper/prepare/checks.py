@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from subtyper.errors import InputError, listed
+from subtyper.errors import InputError
 from subtyper.formats import Dataset
 from subtyper.options.spec import Spec, named
 from subtyper.prepare.replicates.specimens import NAME_PARTS
-from subtyper.prepare.selection import selection
+from subtyper.prepare.selection import require_annotation, selection
 
 
 def check_options(dataset: Dataset, spec: Spec) -> tuple[int, int]:
@@ -18,18 +18,15 @@ def check_options(dataset: Dataset, spec: Spec) -> tuple[int, int]:
 
 def check_annotations(annotations: pd.DataFrame, spec: Spec) -> None:
     wanted = [
-        ("batch", spec.batch, (None, "none")),
+        ("batch", spec.batch, ("none",)),
         ("subject", spec.subject, ("auto", "none")),
         ("replicates", spec.replicates, ("auto", "none", *NAME_PARTS)),
-        ("run_order", spec.run_order, (None,)),
+        ("run_order", spec.run_order, ()),
         *(("protect", name, ()) for name in spec.protect),
     ]
     for option, name, others in wanted:
-        if name not in others and name not in annotations:
-            also = f" It can also be {' or '.join(filter(None, others))}." if any(others) else ""
-            known = listed(annotations.columns, 20) or "none"
-            message = f"{named(option)} is '{name}', which is not an annotation. There are: {known}.{also}"
-            raise InputError(message, "bad_option")
+        if name is not None:
+            require_annotation(annotations, option, name, others)
     if spec.batch in spec.protect:
         raise InputError(f"'{spec.batch}' is the batch, so it cannot be listed under {named('protect')}.", "bad_option")
     if spec.run_order and not pd.api.types.is_numeric_dtype(annotations[spec.run_order]):

@@ -46,6 +46,14 @@ def level_names(column: pd.Series) -> "pd.Series[str]":
     return column.map(lambda value: "" if pd.isna(value) else f"{value:.15g}" if numeric else str(value))
 
 
+def require_annotation(table: pd.DataFrame, option: str, name: str, others: Sequence[str] = ()) -> None:
+    """`others` are the option's values that name no annotation."""
+    if name not in table and name not in others:
+        known, also = listed(table.columns, 20) or "none", f" It can also be {' or '.join(others)}." * bool(others)
+        message = f"{named(option)} names '{name}', which is not an annotation. There are: {known}.{also}"
+        raise InputError(message, "bad_option")
+
+
 def _samples(dataset: Dataset, spec: Spec, steps: list[str], notices: list[Notice]) -> Bools:
     ids = dataset.matrix.index
     kept = np.ones(len(ids), dtype=bool)
@@ -97,10 +105,7 @@ def _wanted(namings: Sequence[pd.Index], wanted: Sequence[str], option: str, not
 def _matches(table: pd.DataFrame, conditions: Mapping[str, list[str]], option: str) -> list[Bools]:
     matches = []
     for name, wanted in conditions.items():
-        if name not in table:
-            known = listed(table.columns, 20) or "none"
-            message = f"{named(option)} names '{name}', which is not an annotation. There are: {known}."
-            raise InputError(message, "bad_option")
+        require_annotation(table, option, name)
         levels = level_names(table[name])
         present = dict.fromkeys(levels)
         if absent := [value for value in wanted if value not in present]:

@@ -16,7 +16,7 @@ from subtyper.formats import Dataset
 from subtyper.options.spec import Spec
 from subtyper.prepare.annotation_names import letters_of
 from subtyper.prepare.replicates.likeness import likeness
-from subtyper.prepare.selection import level_names
+from subtyper.prepare.selection import level_names, require_annotation
 
 MOST_REPLICATES = 12  # in the median specimen; a larger set of samples is a class or a batch
 FEWEST_STATED = 5  # specimens; fewer are the conditions of an experiment, as in WT_rep1 and KO_rep1
@@ -85,6 +85,7 @@ def unmerged_notices(dataset: Dataset, spec: Spec) -> list[Notice]:
 
 
 def _asked_for(dataset: Dataset, option: str) -> Specimens:
+    require_annotation(dataset.annotations, "replicates", option, [*NAME_PARTS, "auto", "none"])
     found = _by_column(dataset, option) if option in dataset.annotations else split_names(dataset.matrix.index, option)
     if len(found.sizes) < 3:
         raise InputError(

@@ -71,13 +71,14 @@ def with_tracks(result: Findings, k: int, view: View, order: Ints, window: Windo
     strips, top = TRACK_HEIGHT * len(tracks), TOP_HEIGHT + GAP if body.top else 0
     scale = style.SCALE_HEIGHT + GAP if "colorbar" in body.trace else 0
     legend_height = scale + sum(LEGEND_LINE * (len(track.legend) + 1) + GAP for track in tracks)
-    height = max(body.height + GAP + strips + top, legend_height)
+    narrow = style.is_narrow(view)
+    height = max(body.height + GAP + strips + top, 0 if narrow else legend_height)
     data = [{"type": "heatmap", **window.cells("x"), **body.trace}]
     for row, track in enumerate(tracks):
         data += track_traces(track, row, window.pick(order), window)
     strip_domain = [1 - (top + strips) / height, 1 - top / height]
-    xaxis = window.axis(result.matrix.index.to_numpy()[order], MOST_SAMPLE_LABELS, "Samples")
-    label_room = LETTER * min(max(map(len, xaxis["ticktext"])), 36) if xaxis["showticklabels"] else 0
+    xaxis = window.axis(result.matrix.index.to_numpy()[order], MOST_SAMPLE_LABELS // (4 if narrow else 1), "Samples")
+    label_room = max(LETTER * max(map(len, xaxis["ticktext"])) * xaxis["showticklabels"], 40)
     axes = {
         "xaxis": xaxis | {"tickangle": -90},
         "yaxis": body.axis | {"domain": [0, strip_domain[0] - GAP / height]},
@@ -87,13 +88,23 @@ def with_tracks(result: Findings, k: int, view: View, order: Ints, window: Windo
         data.append(body.top.trace | {"yaxis": "y3", "showlegend": False})
         axes["yaxis3"] = body.top.axis | {"domain": [1 - TOP_HEIGHT / height, 1], "fixedrange": True}
     legend = {"x": 1.02, "y": 1 - scale / height, "yanchor": "top", "font": {"size": 11}, "tracegroupgap": GAP}
-    return style.plot(
+    margins = {}
+    if narrow:  # the keys go under the cells, which then have the whole width
+        under = -label_room / height
+        label_room += max(legend_height - scale, scale)
+        legend |= {"x": 0, "xanchor": "center", "y": under, "maxheight": legend_height}
+        margins = {"l": 8, "r": 8, "b": label_room}
+        if scale:
+            data[0]["colorbar"] = data[0]["colorbar"] | {"x": 1, "xanchor": "right", "y": under}
+    plot = style.plot(
         data,
         note=window.note("sample") + body.note,
-        height=height + 50 + max(label_room, 40),
+        height=height + 50 + label_room,
         showlegend=True,
         legend=legend | {"itemclick": False, "itemdoubleclick": False, "itemwidth": 30},
         shapes=body.shapes + window.outline("x"),
         bargap=0,
         **axes,
     )
+    plot["layout"]["margin"] |= margins
+    return plot

@@ -1,5 +1,7 @@
 """One variable across the groups."""
 
+import textwrap
+
 import numpy as np
 
 from subtyper.describe.markers import share_of
@@ -9,16 +11,23 @@ from subtyper.present.catalogue import Plot
 from subtyper.present.drawing import style
 from subtyper.present.figures.samples import subset_note
 
+LETTERS_ACROSS = 64
 
-def group_axis(sizes: Ints) -> Plot:
+
+def group_axis(sizes: Ints, labels: list[str] | None = None) -> Plot:
+    """`labels` are from `style.group_labels`."""
     pattern = "{}<br>n = {:,}" if len(sizes) <= 5 else "{}<br>({:,})" if len(sizes) <= 12 else "{}"
-    names = [pattern.format(group, size) for group, size in enumerate(sizes, 1)]
+    labels = labels or [str(group + 1) for group in range(len(sizes))]
+    broken = (
+        "<br>".join(textwrap.wrap(label, LETTERS_ACROSS // len(sizes), break_long_words=False)) for label in labels
+    )
+    names = [pattern.format(label, size) for label, size in zip(broken, sizes, strict=True)]
     return style.axis(
         "Group", range=[0.4, len(sizes) + 0.6], tickangle=0, **style.named_ticks(range(1, len(sizes) + 1), names)
     )
 
 
-def boxes(result: Findings, k: int, values: Floats, title: str, note: str) -> Plot:
+def boxes(result: Findings, k: int, values: Floats, title: str, note: str, about: str = "") -> Plot:
     """Tukey's boxes of all the known values, under a point for each representative."""
     labels, known, shown = result.grouping(k).labels, np.isfinite(values), result.representatives
     jitter = np.random.default_rng(0).uniform(-0.18, 0.18, len(values))
@@ -34,7 +43,13 @@ def boxes(result: Findings, k: int, values: Floats, title: str, note: str) -> Pl
             "lowerfence": inside.min(initial=low),
             "upperfence": inside.max(initial=high),
         }
-        box = {"type": "box", "name": f"Group {group + 1}", "x": [group + 1], "width": 0.55, "whiskerwidth": 0.3}
+        box = {
+            "type": "box",
+            "name": style.group_names(result, k)[group],
+            "x": [group + 1],
+            "width": 0.55,
+            "whiskerwidth": 0.3,
+        }
         box |= {
             "line": {"color": colour, "width": 1.5},
             "fillcolor": style.translucent(colour, 0.15),
@@ -51,8 +66,10 @@ def boxes(result: Findings, k: int, values: Floats, title: str, note: str) -> Pl
             "marker": {"color": style.translucent(colour, 0.65), "size": 6 if len(shown) <= 400 else 4},
         }
         data += [box | {name: [value] for name, value in summary.items()}, points]
-    xaxis = group_axis(np.bincount(labels[known], minlength=labels.max() + 1))
-    return style.plot(data, note=subset_note(result) + note, xaxis=xaxis, yaxis=style.axis(title), showlegend=False)
+    xaxis = group_axis(np.bincount(labels[known], minlength=labels.max() + 1), style.group_labels(result, k))
+    return style.plot(
+        data, note=subset_note(result) + note, xaxis=xaxis, yaxis=style.axis(title), showlegend=False, about=about
+    )
 
 
 def share_bars(counts: Ints, sizes: Ints, colour: str | list[str]) -> Plot:

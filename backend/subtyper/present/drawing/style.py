@@ -30,7 +30,7 @@ DIVERGING = [[0, "#2166ac"], [0.25, "#80b6d6"], [0.5, "#f7f7f7"], [0.75, "#f09c7
 LEGEND_BELOW = {"orientation": "h", "x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"}
 FRAME: Plot = {"type": "rect", "xref": "x domain", "yref": "y domain", "x0": 0, "x1": 1, "y0": 0, "y1": 1}
 TOP_MARGIN, NOTE_LINE, SCALE_HEIGHT = 24, 16, 110
-PHONE_WIDTH, SHORTEST_NAME = 600, 10
+PHONE_WIDTH, SHORTEST_NAME, TITLE_LINE = 600, 14, 45
 
 _room: ContextVar[float] = ContextVar("room_for_names", default=1.0)
 
@@ -52,6 +52,11 @@ def is_narrow(view: View) -> bool:
 def group_names(result: Findings, k: int) -> list[str]:
     """For legends and axes: the user's name for each group, or "Group 1", "Group 2", ..."""
     return texts(result.display.group_titles(k), 24)
+
+
+def group_labels(result: Findings, k: int) -> list[str]:
+    """The same under a heading that says "Group": the user's name for each, or its number."""
+    return texts((result.display.names.get(k, {}).get(group, group) for group in range(1, k + 1)), 24)
 
 
 def group_colour(group: int) -> str:
@@ -76,12 +81,18 @@ def text(value: object, most: int = 60) -> str:
     words = " ".join(str(value).split())
     if len(words) > (room := max(most * _room.get(), SHORTEST_NAME)):
         most = int(room)
-        words = f"{words[: most // 3]}…{words[most // 3 + 1 - most :]}"
+        start = most - 4 if _room.get() < 1 else most // 3
+        words = f"{words[:start]}…{words[start + 1 - most :]}"
     return html.escape(words, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
 def texts(values: Iterable[object], most: int = 60) -> list[str]:
     return [text(value, most) for value in values]
+
+
+def axis_title(name: str) -> str:
+    """A user's text, on as many lines as the side of a plot needs."""
+    return "<br>".join(textwrap.wrap(text(name, 2 * TITLE_LINE), TITLE_LINE, break_long_words=False))
 
 
 def axis(title: str = "", **settings: Any) -> Plot:
@@ -187,7 +198,7 @@ def plot(data: list[Plot], *, note: str = "", height: int = 400, about: str = ""
 
     `about` is the gene, annotation or endpoint that it shows, as the user wrote it, for the name of its file.
     """
-    lines = textwrap.wrap(note, 72, break_long_words=False)
+    lines = textwrap.wrap(note, 72 if _room.get() >= 1 else 48, break_long_words=False)
     heading = {"text": "<br>".join(lines), "font": {"size": 12, "color": MUTED}, "x": 0, "y": 1}
     return {
         "data": data,
@@ -202,7 +213,7 @@ def plot(data: list[Plot], *, note: str = "", height: int = 400, about: str = ""
             "margin": {"l": 60, "r": 20, "t": TOP_MARGIN + NOTE_LINE * len(lines), "b": 50},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": "#ffffff", "font": {"color": INK}, "namelength": -1},
-            "legend": {"itemsizing": "constant"},
+            "legend": {"itemsizing": "constant"} | (LEGEND_BELOW if _room.get() < 1 else {}),
             **layout,
         },
     }

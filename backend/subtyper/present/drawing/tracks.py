@@ -69,11 +69,13 @@ def _annotation_track(result: Findings, name: str, index: int) -> Track:
 def tracks_of(result: Findings, k: int, view: View) -> list[Track]:
     """The groups, then the annotations that best follow the strongest split, so that moving k keeps the same ones."""
     labels = result.grouping(k).labels
+    names = np.array(style.group_labels(result, k), dtype=object)
     legend = [
-        (style.group_colour(group + 1), f"{group + 1} (n = {size:,})") for group, size in enumerate(np.bincount(labels))
+        (style.group_colour(group + 1), f"{names[group]} (n = {size:,})")
+        for group, size in enumerate(np.bincount(labels))
     ]
     colours = style.stepped(colour for colour, _ in legend)
-    tracks = [Track("Group", labels.astype(float), labels + 1, colours, dict(legend[: len(style.GROUP_COLOURS)]))]
+    tracks = [Track("Group", labels.astype(float), names[labels], colours, dict(legend[: len(style.GROUP_COLOURS)]))]
     first = [chosen_annotation(result, wanted)] if (wanted := view.one("annotation")) else []
     lines = 0
     for name in list(dict.fromkeys([*first, *associations(result.grouping(result.best_k))["annotation"]]))[

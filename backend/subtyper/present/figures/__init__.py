@@ -3,6 +3,8 @@
 A module in this package, or in a folder inside it, lists its figures in FIGURES.
 """
 
+import re
+
 from subtyper.findings import Findings
 from subtyper.present import registry
 from subtyper.present.catalogue import Plot
@@ -16,6 +18,7 @@ __all__ = ["FigureInfo", "View", "catalogue", "figure"]
 
 # In pixels. At 96 to the inch these print at 14 and 27 cm, and scale to a journal's one and two columns.
 JOURNAL_WIDTHS = {"half": 540, "full": 1020}
+USUAL_NAME, LETTER_WIDTH = 30, 5
 
 
 def catalogue(result: Findings) -> list[FigureInfo]:
@@ -34,6 +37,12 @@ def figure(result: Findings, name: str, view: View | None = None) -> Plot:
     subjects = layout.get("meta", {}).get("subjects") or chosen_subjects(entry, view)
     layout["meta"] = {"filename": stem(name, k if entry.by_k else None, subjects)}
     if view.journal:
-        layout["width"] = JOURNAL_WIDTHS[entry.width]
+        layout["width"] = JOURNAL_WIDTHS[entry.width] + _room_for_long_names(layout)
     finished: Plot = plain(drawn)
     return finished
+
+
+def _room_for_long_names(layout: Plot) -> int:
+    names = [name for key, axis in layout.items() if key.startswith("yaxis") for name in axis.get("ticktext", ())]
+    longest = max((len(re.sub("<.*?>", "", str(name))) for name in names), default=0)
+    return LETTER_WIDTH * max(longest - USUAL_NAME, 0)

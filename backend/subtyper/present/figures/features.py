@@ -8,6 +8,7 @@ from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.controls import FEATURE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.distributions import boxes, group_axis, share_bars
+from subtyper.present.drawing.scales import scale_in_words
 from subtyper.present.figures.heatmap import find_feature
 
 MOST_ROWS, ROW_HEIGHT = 20, 16
@@ -18,20 +19,22 @@ def feature(result: Findings, k: int, view: View) -> Plot:
     column = find_feature(result, wanted) if (wanted := view.one("feature")) else found.strongest_first()[0]
     top, name = found.effect[:, column].argmax(), result.cohort.names[column]
     effect, fdr = found.effect[top, column], found.fdr[top, column]
-    note = f"{style.text(name)}, group {top + 1} against the rest: effect {effect:.2f}, FDR {fdr:.2g}."
-    name = style.text(name, 24)
+    groups = style.group_labels(result, k)
+    note = f"{style.text(name)}, group {groups[top]} against the rest: effect {effect:.2f}, FDR {fdr:.2g}."
     if not result.cohort.is_binary:
         values = np.where(
             result.cohort.measured(np.array([column]))[:, 0], result.profiles.to_numpy()[:, column], np.nan
         )
-        return boxes(result, k, values, f"{name} (as prepared)", note)
+        return boxes(
+            result, k, values, f"{style.axis_title(name)}<br>{scale_in_words(result.recipe, result.kind)}", note, name
+        )
     sizes = tested(result.grouping(k))[:, column]
     bars = share_bars(
         occurrences(result.grouping(k))[:, column], sizes, [style.group_colour(g + 1) for g in range(len(sizes))]
     )
     bars |= {"textposition": "outside", "texttemplate": "%{y:.0%}", "hovertemplate": "%{text}<extra></extra>"}
-    yaxis = style.axis(f"Samples with {name}", tickformat=".0%", rangemode="tozero")
-    return style.plot([bars], note=note, xaxis=group_axis(sizes), yaxis=yaxis)
+    yaxis = style.axis(style.axis_title(f"Samples with {name}"), tickformat=".0%", rangemode="tozero")
+    return style.plot([bars], note=note, about=name, xaxis=group_axis(sizes, groups), yaxis=yaxis)
 
 
 def occurrence(result: Findings, k: int, view: View) -> Plot:
@@ -59,7 +62,7 @@ def occurrence(result: Findings, k: int, view: View) -> Plot:
         "textfont": {"size": 11 if len(sizes) <= 12 else 8},
         "hovertemplate": "%{y}: %{text} samples, %{z:.0%}<extra></extra>",
     }
-    xaxis = group_axis(sizes) | {"showline": False, "ticks": ""}
+    xaxis = group_axis(sizes, style.group_labels(result, k)) | {"showline": False, "ticks": ""}
     yaxis = style.row_axis(result.cohort.names[rows])
     return style.plot([trace], height=110 + ROW_HEIGHT * max(len(rows), 8), xaxis=xaxis, yaxis=yaxis)
 

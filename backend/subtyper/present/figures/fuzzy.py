@@ -19,7 +19,7 @@ def _fit(result: Findings, k: int) -> Fit:
 
 
 def memberships(result: Findings, k: int, view: View) -> Plot:
-    fit = _fit(result, k)
+    fit, groups = _fit(result, k), style.group_names(result, k)
     order = np.lexsort((-fit.memberships.max(axis=1), fit.labels))
     ids = result.matrix.index.to_numpy()[order]
     match = find(wanted, "sample", ids) if (wanted := view.one("sample")) else None
@@ -27,12 +27,12 @@ def memberships(result: Findings, k: int, view: View) -> Plot:
     data = [
         {
             "type": "bar",
-            "name": f"Group {group}",
+            "name": groups[group - 1],
             "x": window.centres,
             "y": shares,
             "width": window.step,
             "marker": {"color": style.group_colour(group), "line": {"color": style.group_colour(group), "width": 0.5}},
-            "hovertemplate": f"%{{x}}<br>Group {group}: %{{y:.2f}}<extra></extra>",
+            "hovertemplate": f"%{{x}}<br>{groups[group - 1]}: %{{y:.2f}}<extra></extra>",
         }
         for group, shares in enumerate(fit.memberships[window.pick(order)].T, 1)
     ]
@@ -50,8 +50,8 @@ def memberships(result: Findings, k: int, view: View) -> Plot:
 
 def centres(result: Findings, k: int, view: View) -> Plot:
     x, positions = result.matrix.to_numpy(), _fit(result, k).centres
-    spread = x.std(axis=0)
-    scores = (positions - x.mean(axis=0)) / np.where(np.ptp(x, axis=0) > 0, spread, np.inf)
+    deviations, groups = x.std(axis=0), style.group_names(result, k)
+    scores = (positions - x.mean(axis=0)) / np.where(np.ptp(x, axis=0) > 0, deviations, np.inf)
     shown = np.argsort(-np.ptp(scores, axis=0), kind="stable")[:MOST_FEATURES]
     shown = shown[np.argsort(scores[:, shown].argmax(axis=0), kind="stable")]
     rows = np.arange(len(shown))
@@ -60,12 +60,12 @@ def centres(result: Findings, k: int, view: View) -> Plot:
         {
             "type": "scatter",
             "mode": "markers",
-            "name": f"Group {group}",
+            "name": groups[group - 1],
             "x": score[shown],
             "y": rows,
             "customdata": position[shown],
             "marker": {"color": style.translucent(style.group_colour(group), 0.85), "size": 10},
-            "hovertemplate": f"%{{y}}<br>Group {group}: %{{customdata:.4~g}}<extra></extra>",
+            "hovertemplate": f"%{{y}}<br>{groups[group - 1]}: %{{customdata:.4~g}}<extra></extra>",
         }
         for group, (score, position) in enumerate(zip(scores, positions, strict=True), 1)
     ]

@@ -11,6 +11,7 @@ from subtyper.present.catalogue import Control, Figure, Plot, View
 from subtyper.present.controls import ANNOTATION, FEATURE, SAMPLE
 from subtyper.present.drawing import style
 from subtyper.present.drawing.assembly import Body, Panel, sample_window, tree_panel, with_tracks
+from subtyper.present.drawing.scales import scale_in_words
 from subtyper.present.drawing.window import Window, find
 
 MARKER_ROWS, MOST_ROW_LABELS, ROW_HEIGHT = 48, 60, 12
@@ -57,7 +58,7 @@ def _values(result: Findings, features: Ints, samples: Ints) -> Plot:
     else:
         z = (x - x.mean(axis=1, keepdims=True)) / _or_one(x.std(axis=1))
         scale = {"colorscale": style.DIVERGING, "zmin": -Z_LIMIT, "zmax": Z_LIMIT}
-        bar = style.colour_bar("z-score", tickvals=[-2, 0, 2])
+        bar = style.colour_bar("Row z-score", tickvals=[-2, 0, 2])
     return cells | scale | {"z": z[:, samples], "colorbar": bar}
 
 
@@ -122,7 +123,8 @@ def heatmap(result: Findings, k: int, view: View) -> Plot:
     else:
         trace, top = _values(result, features, samples), tree_panel(result, k, across)
         shapes += _dividers("y", contrasts(result.grouping(k)).home[rows], down)
-    note, gaps = down.note("feature"), ~result.cohort.measured(features)[samples].T
+    scale = "" if result.cohort.is_binary else f"Data: {scale_in_words(result.recipe, result.kind)}. "
+    note, gaps = scale + down.note("feature"), ~result.cohort.measured(features)[samples].T
     if gaps.any():
         trace |= {"z": np.where(gaps, np.nan, trace["z"]), "hoverongaps": False}
         note += f"A {'white' if result.cohort.is_binary else 'grey'} cell was not measured."

@@ -22,8 +22,8 @@ def _by_group(result: Findings, k: int) -> list[tuple[int, str, Ints]]:
     labels = result.grouping(k).labels
     shown = labels[result.representatives]
     return [
-        (g + 1, f"Group {g + 1} (n = {size:,})", np.flatnonzero(shown == g))
-        for g, size in enumerate(np.bincount(labels))
+        (g + 1, f"{name} (n = {size:,})", np.flatnonzero(shown == g))
+        for g, (name, size) in enumerate(zip(style.group_names(result, k), np.bincount(labels), strict=True))
     ]
 
 
@@ -42,7 +42,7 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
             "x": x[places],
             "y": y[places],
             "text": style.texts(ids[places]),
-            "hovertemplate": f"%{{text}}<br>Group {group}<extra></extra>",
+            "hovertemplate": f"%{{text}}<br>{name}<extra></extra>",
             "marker": {
                 "color": style.translucent(style.group_colour(group), 0.8),
                 "symbol": SYMBOLS[(group - 1) % len(SYMBOLS)],

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -13,9 +15,10 @@ from subtyper.errors import InputError
 COMMANDS = {
     "serve": "Serve the page and the REST API. This is what bare `subtyper` does.",
     "run": "Analyse a file and write the tables and a report.",
+    "export": "Write a finished analysis's files again: at another k, with names, or with survival.",
     "inspect": "Show how a file is read.",
     "predict": "Assign new samples to the groups of a finished analysis.",
-    "compare": "Run a grid of specs on one or more files.",
+    "compare": "Run several methods side by side on one or more files.",
     "worker": "Run a Celery worker.",
     "admin": "List and delete what a server has stored.",
 }
@@ -27,6 +30,12 @@ class BadInput(click.ClickException):
 
 class Commands(click.Group):
     """Imports a subcommand only to run it, so that --help answers at once."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Redirected output may be in an encoding that lacks η, or a letter of a sample's name.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

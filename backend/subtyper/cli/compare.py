@@ -33,7 +33,7 @@ def _help(field: str, more: str = "") -> str:
 def command(
     files: tuple[Path, ...], example_names: tuple[str, ...], out: Path | None, grid_file: Path | None, **arguments: Any
 ) -> None:
-    """Run a grid of specs on each of FILES, and print the tables. Options of `run` apply to every spec.
+    """Run several methods on each of FILES, and print the tables. Options of `run` apply to them all.
 
     With several files, give --annotations once for each, in the same order, or once for all.
     """
@@ -51,16 +51,17 @@ def command(
         check_folder(out, "comparison")
     with progress_bar() as progress:
         comparison = subtyper.compare(datasets, grid, progress=progress)
+    if out:
+        comparison.save(out)
     for table in comparison.described:
         frame = table.frame.drop(columns="dataset", errors="ignore") if len(datasets) == 1 else table.frame
+        frame = frame.replace({"spec": table.words, "other": table.words}).rename(columns=table.headings)
         rows = frame.to_string(
             index=False, float_format="{:.4g}".format, na_rep="-", max_rows=MOST_ROWS, max_colwidth=70
         )
         click.echo(f"{table.title}. {table.caption}\n{rows}\n")
     for warning in comparison.warnings:
         click.echo(f"Warning: {warning.message}", err=True)
-    if out:
-        comparison.save(out)
 
 
 def _grid(fields: dict[str, Any], arguments: dict[str, Any]) -> Grid:

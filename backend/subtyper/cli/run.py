@@ -8,38 +8,65 @@ import click
 import subtyper
 from subtyper.cli.options import given_options, progress_bar, spec_options
 from subtyper.cli.reading import given_reading, read_options
+from subtyper.cli.showing import Showing, print_result, show_options
+from subtyper.errors import InputError
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, path_type=Path), required=False)
-@click.option("--example", help="A built-in example, in place of FILE.")
+@click.argument("files", type=click.Path(exists=True, path_type=Path), nargs=-1)
+@click.option("--example", help="A built-in example, in place of FILES.")
+@click.option("--layer", "layers", multiple=True, metavar="NAME=FILE", help="An omics layer. Give one for each.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write.")
 @read_options
 @spec_options
-def command(file: Path | None, example: str | None, out: Path, **arguments: Any) -> None:
-    """Analyse FILE, and write result.json, the tables and report.html."""
-    if (file is None) == (example is None):
-        raise click.UsageError("Give either FILE or --example.")
-    spec = subtyper.Spec.parse(given_options(arguments))
-    reading = given_reading(arguments)
-    if file:
-        data = subtyper.read(file, **reading)
-    elif reading:
-        raise click.UsageError(f"--{next(iter(reading)).replace('_', '-')} goes with FILE, not with --example.")
-    else:
+@show_options
+def command(files: tuple[Path, ...], example: str | None, layers: tuple[str, ...], out: Path, **arguments: Any) -> None:
+    """Analyse a table, and write result.json, the tables and report.html. Several FILES are parts of one table."""
+    from subtyper.present import exports
+    from subtyper.present.withholding import check_annotations
+
+    if sum(map(bool, (files, example, layers))) != 1:
+        raise click.UsageError("Give FILES, or --example, or a --layer for each layer.")
+    spec, showing = subtyper.Spec.parse(given_options(arguments)), Showing.given(arguments)
+    exports.check(out, showing.k)
+    reading, joined = given_reading(arguments), None
+    data: Any
+    if layers:
+        joined = reading.pop("annotations", None)
+        data = {name: subtyper.read(file, **reading) for name, file in _named_files(layers).items()}
+    elif example:
         from subtyper import examples
 
-        data = examples.load(str(example))
-    from subtyper.present import exports
-
-    exports.check(out)
+        data = examples.load(example, **reading)
+    else:
+        data = subtyper.read(list(files) if files[1:] else files[0], **reading)
+    if isinstance(data, subtyper.Dataset):
+        check_annotations(showing.display, list(data.annotations))
     with progress_bar() as progress:
-        result = subtyper.run(data, spec, progress=progress)
-    click.echo(f"{result.verdict}\n")
-    click.echo(result.table.reset_index().to_string(index=False, float_format="{:.3g}".format, na_rep="-") + "\n")
-    for step in result.steps:
-        click.echo(f"- {step}")
-    for warning in result.warnings:
-        click.echo(f"Warning: {warning.message}", err=True)
-    result.save(out)
-    click.echo(f"\nThe report is {out / 'report.html'}")
+        result = subtyper.run(data, spec, annotations=joined, progress=progress)
+    try:
+        shown = showing.applied(result)
+    except InputError as error:
+        if not set(showing.display.hidden) <= set(result.annotations):
+            raise  # a file saved now would carry what was meant to be hidden
+        result.displayed(hidden=showing.display.hidden).save(out)
+        remedy = f"The analysis is saved without that, and `subtyper export {out}` takes the same options."
+        raise InputError(f"{error.message} {remedy}", error.code) from None
+    report = shown.save(out, showing.k)
+    if showing.agreement:
+        with progress_bar() as progress:
+            shown = shown.with_agreement(progress=progress)
+        shown.save(out, showing.k)
+    print_result(shown, showing.k, report)
+
+
+def _named_files(layers: tuple[str, ...]) -> dict[str, Path]:
+    named: dict[str, Path] = {}
+    for layer in layers:
+        name, equals, file = layer.partition("=")
+        if not (name and equals and file):
+            raise InputError(f"--layer takes a name and a file, as in mrna=rna.tsv; not '{layer}'.", "bad_option")
+        if name in named:
+            raise InputError(f"Two layers are called '{name}'. Give each a name of its own.", "bad_option")
+        named[name] = Path(file)
+    return named

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, field_validator
 
+from subtyper.options.choices import Choices
 from subtyper.options.spec import MAX_K, Clusters, Spec
-from subtyper.validation import UserOptions
 
 WITHHELD = "(withheld)"
 """Stands in for the name of a hidden annotation, and for its values."""
@@ -15,7 +15,7 @@ GroupName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=6
 GroupNumber = Annotated[int, Field(ge=1, le=MAX_K)]
 
 
-class Display(UserOptions):
+class Display(Choices):
     """Every figure, table and file follows it, and it is saved with the result."""
 
     names: dict[Clusters, dict[GroupNumber, GroupName]] = Field(
@@ -42,7 +42,7 @@ class Display(UserOptions):
         return _titles(self.names.get(k, {}), k)
 
     def changed(self, **changes: Any) -> Self:
-        return self.parse(dict(self) | changes)
+        return self.parse(dict(self) | changes) if changes else self
 
     def with_names(self, k: int, names: Mapping[int, str]) -> Self:
         """An empty name takes a group's name away."""
@@ -50,7 +50,13 @@ class Display(UserOptions):
 
     def forgetting_hidden(self) -> Self:
         """For a result that the hidden annotations have been taken out of."""
-        return self.changed(hidden=[], identifiers=[name for name in self.identifiers if name not in self.hidden])
+        hidden = set(self.hidden)
+        return self.changed(
+            hidden=[],
+            identifiers=[name for name in self.identifiers if name not in hidden],
+            survival=[columns for columns in self.survival if hidden.isdisjoint([*columns.time, columns.event])],
+            adjust_for=self.adjust_for and [name for name in self.adjust_for if name not in hidden],
+        )
 
     def without_hidden(self, spec: Spec) -> Spec:
         """The spec with WITHHELD for each hidden annotation. Run again, it is refused and does not quietly differ."""

@@ -2,6 +2,7 @@
 
 from subtyper.findings import Findings
 from subtyper.present import figures, tables
+from subtyper.present.notices import notices_at
 from subtyper.present.report.markup import render
 
 
@@ -9,7 +10,7 @@ def as_html(result: Findings) -> str:
     return render(
         "notebook.html",
         result=result,
-        notices=result.warnings,
+        notices=notices_at(result, result.best_k),
         groups=tables.table(result, "groups"),
         indices=tables.table(result, "indices"),
         figures=[info.name for info in figures.catalogue(result)],

@@ -54,7 +54,7 @@ def described(row: Figure | TableEntry, result: Findings, model: type[Info]) -> 
 
 def check_choices(view: View) -> None:
     known = {control.name for row in (*all_figures(), *all_tables()) for control in row.controls}
-    if unknown := view.choices.keys() - known - View.model_fields.keys():
+    if unknown := view.choices.keys() - known:
         names = listed(sorted(known | View.model_fields.keys()), most=100)
         raise InputError(f"There is no option '{min(unknown)}'. There are {names}.", "bad_option")
 

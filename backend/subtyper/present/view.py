@@ -20,8 +20,6 @@ class View(UserOptions):
     y1: float | None = Field(None, description="Its other end.")
     width: int | None = Field(None, ge=1, description="The screen's room in pixels. Little room shortens the labels.")
     journal: bool = Field(False, description="Draw for saving: at a set size, and with names in full.")
-    annotation: str | None = Field(None, description="The annotation to show, or to put first among the tracks.")
-    survival: str | None = Field(None, description="The survival endpoint to show.")
 
     @classmethod
     def of(cls, asked: "Self | int | None") -> Self:
@@ -31,8 +29,7 @@ class View(UserOptions):
     @property
     def choices(self) -> dict[str, Any]:
         """What was chosen with controls, by their names."""
-        given = {"annotation": self.annotation, "survival": self.survival, **(self.model_extra or {})}
-        return {name: value for name, value in given.items() if value is not None}
+        return {name: value for name, value in (self.model_extra or {}).items() if value is not None}
 
     def many(self, control: str) -> list[str] | None:
         """The values chosen with a control, or None if it was left alone. An empty text chooses none."""

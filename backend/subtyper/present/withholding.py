@@ -5,6 +5,9 @@ import re
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
+from subtyper.describe.offers import check_choices
 from subtyper.errors import InputError, listed
 from subtyper.findings import Findings
 from subtyper.options.display import WITHHELD, Display
@@ -36,8 +39,7 @@ def withheld(result: Found) -> Found:
         plain = (field.name for field in fields(result) if field.name not in {*_BULK, *changes})
         changes |= {name: scrub(getattr(result, name)) for name in plain}
         data = changes["prepared"].data
-        reading = data.reading.model_validate(scrub(data.reading.model_dump()))
-        changes["prepared"] = replace(changes["prepared"], data=replace(data, reading=reading))
+        changes["prepared"] = replace(changes["prepared"], data=replace(data, reading=scrub(data.reading)))
     without = copy.copy(result)  # which keeps what has been worked out already
     vars(without).update(changes)
     return without
@@ -60,6 +62,8 @@ class _Scrubber:
             return {name: item if name in _CODES else self(item) for name, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
             return replace(value, **self({field.name: getattr(value, field.name) for field in fields(value)}))
+        if isinstance(value, BaseModel):
+            return value.model_copy(update=self(dict(value)))
         return value
 
     def _sentence(self, words: str) -> str:
@@ -73,7 +77,14 @@ def check_display(result: Findings, display: Display) -> None:
     """Raises an InputError for a name that the result does not have: a mistyped one would hide nothing."""
     for k in display.names:
         result.checked_k(k)
-    known = [*result.annotations, *result.spec.keep_where, *result.spec.drop_where]
-    if unknown := [name for name in (*display.hidden, *display.identifiers) if name not in known]:
-        names = listed(result.annotations, 20) or "none"
-        raise InputError(f"There is no annotation '{unknown[0]}'. There are: {names}.", "bad_option")
+    check_annotations(display, [*result.annotations, *result.spec.keep_where, *result.spec.drop_where])
+    if display.survival or display.adjust_for:
+        check_choices(result.displayed(display, hidden=[]).cohort)
+
+
+def check_annotations(display: Display, known: list[str]) -> None:
+    """The part of that check that needs no analysis."""
+    for name in *display.hidden, *display.identifiers:
+        if name not in known:
+            names = listed(dict.fromkeys(known), 20) or "none"
+            raise InputError(f"There is no annotation '{name}'. There are: {names}.", "bad_option")

@@ -32,8 +32,6 @@ class Cell:
 
 
 class Outcome(BaseModel):
-    """It passes between processes as JSON."""
-
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
     scores: dict[str, float] = {}

@@ -7,16 +7,15 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from subtyper import __version__
 from subtyper.analysis.comparison.cells import Cell, Outcome, run_cell
-from subtyper.analysis.comparison.tables import Done, Table, build_tables
+from subtyper.analysis.comparison.tables import ComparisonTable, Done, build_tables
+from subtyper.analysis.comparison.words import in_words, told_apart
 from subtyper.analysis.pipeline import warm_up
 from subtyper.errors import InputError, Notice, listed
 from subtyper.formats import Dataset, read
-from subtyper.numerics.arrays import Array
 from subtyper.numerics.work import Progress, Share, in_turn, quietly
 from subtyper.options.grid import Grid
 from subtyper.present.exports.folder import save_folder
@@ -30,7 +29,7 @@ Data: TypeAlias = str | Path | Dataset | pd.DataFrame
 @dataclass(frozen=True, repr=False)
 class Comparison:
     grid: Grid
-    described: list[Table]
+    described: list[ComparisonTable]
     warnings: list[Notice]
     provenance: dict[str, Any]
 
@@ -46,6 +45,8 @@ class Comparison:
                 "title": table.title,
                 "caption": table.caption,
                 "columns": list(table.frame.columns),
+                "headings": table.headings,
+                "words": table.words,
                 "rows": json.loads(table.frame.to_json(orient="records", double_precision=15)),
             }
             for table in self.described
@@ -78,7 +79,6 @@ def compare(
     *,
     progress: Progress | None = None,
     share: Share | None = None,
-    spread: Share | None = None,
     **options: Any,
 ) -> Comparison:
     """Run every spec of a grid on every data set. Keywords are the fields of Grid; any other goes to every spec."""
@@ -95,13 +95,12 @@ def compare(
     ]
     warm_up()  # or the first cell's time would include loading the kernels
 
-    def compute(index: int) -> Array:
+    def compute(index: int) -> Outcome:
         cell, step = cells[index], f"Running analysis {index + 1:,} of {len(cells):,}"
-        outcome = run_cell(cell, named[cell.dataset], lambda done, _: report((index + done) / len(cells), step))
-        return np.frombuffer(outcome.model_dump_json().encode(), np.uint8)
+        return run_cell(cell, named[cell.dataset], lambda done, _: report((index + done) / len(cells), step))
 
-    blocks = (share or spread or in_turn)("cells", len(cells), compute)
-    done = [(cell, Outcome.model_validate_json(block.tobytes())) for cell, block in zip(cells, blocks, strict=True)]
+    blocks = (share or in_turn)("cells", len(cells), compute)
+    done = list(zip(cells, blocks, strict=True))
     refusals = [outcome.refusal for _, outcome in done if outcome.refusal]
     if len(refusals) == len(done):
         raise InputError(f"No analysis of the grid could run. {refusals[0].message}", refusals[0].code)
@@ -120,11 +119,11 @@ def _named(datasets: Data | Sequence[Data] | Mapping[str, Data]) -> dict[str, Da
     else:
         given = [datasets] if isinstance(datasets, str | Path | Dataset | pd.DataFrame) else datasets
         found = [loaded(data) for data in given]
-        names = [dataset.reading.file or "data" for dataset in found]
-        named = {
-            name if names.count(name) == 1 else f"{name} {number}": dataset
-            for number, (name, dataset) in enumerate(zip(names, found, strict=True), 1)
-        }
+        paths = [
+            Path(data if isinstance(data, str | Path) else dataset.reading.file or "data")
+            for data, dataset in zip(given, found, strict=True)
+        ]
+        named = dict(zip(told_apart(paths), found, strict=True))
     if not named:
         raise InputError("A comparison needs at least one data set.")
     return named
@@ -142,7 +141,7 @@ def _warnings(done: Done) -> list[Notice]:
     return [
         Notice(
             notice.code if ran else "not_run",
-            f"{dataset}, {'' if ran else 'not run '}with {listed(f'[{name}]' for name in names)}: {notice.message}",
+            f"{dataset}, {'' if ran else 'not run '}with {listed(f'[{in_words(name)}]' for name in names)}: {notice.message}",
         )
         for (ran, dataset, notice), names in sorted(specs.items(), key=lambda item: item[0][0])
     ]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from subtyper.analysis.comparison.cells import Cell, Outcome
 from subtyper.analysis.comparison.rank_tests import friedman
+from subtyper.analysis.comparison.words import heading_of, in_words
 from subtyper.options.grid import Grid
 
 Done: TypeAlias = list[tuple[Cell, Outcome]]
@@ -25,14 +26,25 @@ _INDICES = {  # a title, and whether higher is better
 
 
 @dataclass(frozen=True)
-class Table:
+class ComparisonTable:
     name: str
     title: str
     caption: str
     frame: pd.DataFrame
 
+    @property
+    def headings(self) -> dict[str, str]:
+        """For each column, the words that a reader sees."""
+        return {column: heading_of(column) for column in self.frame}
 
-def build_tables(done: Done, grid: Grid) -> list[Table]:
+    @property
+    def words(self) -> dict[str, str]:
+        """The same for the names of the methods in its cells."""
+        names = self.frame.filter(items=["spec", "other"]).to_numpy().ravel()
+        return {name: in_words(name) for name in names}
+
+
+def build_tables(done: Done, grid: Grid) -> list[ComparisonTable]:
     """Every table that these analyses can fill."""
     runs = pd.DataFrame(
         [{"dataset": cell.dataset, "spec": cell.spec, "noise": cell.noise} | outcome.scores for cell, outcome in done]
@@ -50,19 +62,19 @@ def build_tables(done: Done, grid: Grid) -> list[Table]:
     ]
 
 
-def _scores(scores: pd.DataFrame, grid: Grid) -> Table:
+def _scores(scores: pd.DataFrame, grid: Grid) -> ComparisonTable:
     caption = (
         "Errors are the samples left over by the best match of clusters to known classes. "
         if "errors" in scores
         else ""
-    ) + "Each silhouette is under its spec's own preparation and distance, so it does not rank the specs."
+    ) + "Each silhouette is under its method's own preparation and distance, so it does not rank the methods."
     if grid.repeats > 1:
         caption += f" Values are means of {grid.repeats} runs, and converged is the share of them that did."
     else:
         kinds = dict.fromkeys(_COUNTS, "Int64") | {"converged": "boolean"}
         scores = scores.astype({column: kind for column, kind in kinds.items() if column in scores})
     order = [*(column for column in scores if column != "seconds"), "seconds"]
-    return Table("scores", "Scores", caption, scores[order])
+    return ComparisonTable("scores", "Scores", caption, scores[order])
 
 
 def _wide(frame: pd.DataFrame, rows: list[str], across: str, value: str) -> pd.DataFrame:
@@ -72,7 +84,7 @@ def _wide(frame: pd.DataFrame, rows: list[str], across: str, value: str) -> pd.D
     return wide.reindex(index=order, columns=frame[across].unique()).rename_axis(columns=None)
 
 
-def _crossed(scores: pd.DataFrame, grid: Grid) -> Iterator[Table]:
+def _crossed(scores: pd.DataFrame, grid: Grid) -> Iterator[ComparisonTable]:
     varied = list(grid.varied())
     if len(varied) < 2:
         return
@@ -88,19 +100,19 @@ def _crossed(scores: pd.DataFrame, grid: Grid) -> Iterator[Table]:
         if value in scores:
             wide = _wide(scores[[*_KEYS, value]].merge(parts, on="spec"), rows, across, value).reset_index()
             caption = f"A row for each {' and '.join(down)}, and a column for each {across}."
-            yield Table(
+            yield ComparisonTable(
                 f"{value}_grid", f"{title} by {' and '.join(varied)}", caption, wide.rename(columns={"base": "spec"})
             )
 
 
-def _noise(means: pd.DataFrame) -> Iterator[Table]:
+def _noise(means: pd.DataFrame) -> Iterator[ComparisonTable]:
     if means["noise"].any() and "error_percent" in means:
         wide = _wide(means, _KEYS, "noise", "error_percent").rename(columns="noise {:g}".format)
         caption = "Errors in percent, after adding Gaussian noise of so many standard deviations of each feature."
-        yield Table("noise", "Error under added noise", caption, wide.reset_index())
+        yield ComparisonTable("noise", "Error under added noise", caption, wide.reset_index())
 
 
-def _ranks(scores: pd.DataFrame) -> Iterator[Table]:
+def _ranks(scores: pd.DataFrame) -> Iterator[ComparisonTable]:
     if "error_percent" not in scores:
         return
     errors = _wide(scores, ["dataset"], "spec", "error_percent").dropna(axis=1, how="all").dropna()
@@ -115,19 +127,19 @@ def _ranks(scores: pd.DataFrame) -> Iterator[Table]:
         "p_value": ranking.p_value,
     }
     caption = (
-        f"Specs ranked by their errors on the {len(errors)} data sets that they all ran on; 1 is best. Q and p are of "
+        f"Methods ranked by their errors on the {len(errors)} data sets that they all ran on; 1 is best. Q and p are of "
         "the whole table, corrected for ties, and are rough with fewer than about ten data sets."
     )
-    yield Table("friedman", "Friedman's test", caption, pd.DataFrame(ranks, index=specs).reset_index())
+    yield ComparisonTable("friedman", "Friedman's test", caption, pd.DataFrame(ranks, index=specs).reset_index())
     pairs = [
         {"spec": specs[a], "other": specs[b], "p_value": ranking.pairwise[a, b]}
         for a in range(len(specs))
         for b in range(a + 1, len(specs))
     ]
-    yield Table("nemenyi", "Nemenyi's comparisons", "Whether two specs differ in mean rank.", pd.DataFrame(pairs))
+    yield ComparisonTable("nemenyi", "Nemenyi's comparisons", "Whether two methods differ in mean rank.", pd.DataFrame(pairs))
 
 
-def _indices(done: Done) -> Iterator[Table]:
+def _indices(done: Done) -> Iterator[ComparisonTable]:
     for name, (title, higher) in _INDICES.items():
         curves = {
             (cell.dataset, cell.spec): outcome.indices[name]
@@ -139,14 +151,14 @@ def _indices(done: Done) -> Iterator[Table]:
             wide = wide.sort_index(axis=1)
             best = (wide if higher else -wide).dropna(how="all").idxmax(axis=1).astype("Int64")
             frame = wide.rename(columns="k{}".format).assign(best_k=best).reset_index()
-            yield Table(name, f"{title} by number of clusters", f"{'Higher' if higher else 'Lower'} is better.", frame)
+            yield ComparisonTable(name, f"{title} by number of clusters", f"{'Higher' if higher else 'Lower'} is better.", frame)
 
 
-def _members(done: Done) -> Table:
+def _members(done: Done) -> ComparisonTable:
     rows = [
         (cell.dataset, cell.spec, cluster, size, ", ".join(names) + (", …" if size > len(names) else ""))
         for cell, outcome in done
         for cluster, (size, names) in enumerate(outcome.members, 1)
     ]
     frame = pd.DataFrame(rows, columns=[*_KEYS, "cluster", "size", "members"])
-    return Table("members", "Members of each cluster", "At the k that each spec chose.", frame)
+    return ComparisonTable("members", "Members of each cluster", "At the k that each method chose.", frame)

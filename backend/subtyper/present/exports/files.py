@@ -84,6 +84,8 @@ class Files:
     def _workbook(self) -> bytes:
         result, sheets = self.result, {}
         contents: list[tuple[str, str, int | None, str]] = [("", "Verdict", result.k, result.verdict)]
+        if self.k != result.k:
+            contents.append(("", "The split shown", self.k, result.evidence_at(self.k)))
         for entry in tables.unasked(result):
             frame = whole = self.table(entry.name)
             if "feature" in whole:

@@ -10,6 +10,7 @@ import pandas as pd
 from subtyper.findings import Findings
 from subtyper.present import figures, registry, tables
 from subtyper.present.catalogue import Figure, Plot, TableEntry, View
+from subtyper.present.notices import notices_at
 from subtyper.present.report.markup import render
 from subtyper.present.report.methods import methods
 from subtyper.present.sections import SECTIONS
@@ -61,7 +62,7 @@ def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> st
         "report.html",
         result=result,
         k=k,
-        notices=dict.fromkeys([*result.nuisances(k), *result.warnings]),
+        notices=notices_at(result, k),
         sections=[each for each in sections if each["figures"] or each["tables"] or each["if_empty"]],
         methods=methods(result, k),
         annotations=list(result.cohort.annotations),

@@ -21,6 +21,7 @@ _HEADINGS = {
     "fdr": "FDR",
     "pac": "PAC",
     "nmi": "NMI",
+    "dataset": "Data set",
     "chi_square": "χ²",
     "adjusted_rand": "Adjusted Rand",
 }

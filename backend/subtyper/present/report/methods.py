@@ -52,9 +52,8 @@ def _opening(result: Findings) -> str:
 def _outcome(result: Findings, k: int) -> str:
     sizes = listed((f"{size:,}" for size in np.bincount(result.grouping(k).labels)), most=k)
     fixed = ", a number that we fixed," if isinstance(result.spec.k, int) else ""
+    split = f"The split into {k} groups{fixed} has sizes {sizes}."
     if result.p_value is None:
-        test = "We did not test whether the data hold groups at all."
-    else:
-        found = "no evidence of groups, with " if result.k == 1 else ""
-        test = f"Over all k together, the test gave {found}p = {result.p_value:.2g}."
-    return f"{test} The split into {k} groups{fixed} has sizes {sizes}."
+        return f"We did not test whether the data hold groups at all. {split}"
+    evidence = "" if k == result.k else f" {result.evidence_at(k)}"
+    return f"The verdict was: {result.verdict} {split}{evidence}"

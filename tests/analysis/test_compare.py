@@ -69,7 +69,7 @@ def test_cells_can_be_shared_out(iris):
         return [compute(index) for index in reversed(range(count))][::-1]
 
     grid = Grid(preset="starts", labels="species", repeats=2)
-    plain, shared = (subtyper.compare(iris, grid, spread=spread).tables["scores"] for spread in (None, backwards))
+    plain, shared = (subtyper.compare(iris, grid, share=share).tables["scores"] for share in (None, backwards))
     assert plain.drop(columns="seconds").equals(shared.drop(columns="seconds"))
     assert cell_count(grid, 2) == 12
 
@@ -96,8 +96,20 @@ def test_the_command(iris, tmp_path):
     arguments = ["compare", str(tmp_path / "iris.csv"), "--labels", "species", "--transform", "none"]
     done = CliRunner().invoke(main, [*arguments, "--vary", "method=fcm,cwfcm", "--out", str(tmp_path / "out")])
     assert done.exit_code == 0, done.output
-    assert "method=cwfcm" in done.output
+    assert "fuzzy c-means (CWFCM)" in done.output
     assert pd.read_csv(tmp_path / "out" / "scores.csv")["errors"].tolist() == [16, 4]
     assert not pd.read_csv(tmp_path / "out" / "members.csv")["members"].str.startswith("=").any()
     refused = CliRunner().invoke(main, [*arguments, "--vary", "method"])
     assert refused.exit_code == 2
+
+
+def test_tables_have_words_for_readers_and_files_of_one_name_are_told_apart(iris, tmp_path):
+    paths = [tmp_path / "a/counts.csv", tmp_path / "b/counts.csv"]
+    for path in paths:
+        path.parent.mkdir()
+        iris.matrix.to_csv(path)
+    comparison = subtyper.compare(paths, specs={"cwfcm": {"method": "cwfcm", "k": 3}}, vary={"scale": ["none"]})
+    scores = comparison.summary()["tables"][0]
+    assert [row["dataset"] for row in scores["rows"]] == ["a/counts.csv", "b/counts.csv"]
+    assert scores["headings"]["spec"] == "Method"
+    assert scores["words"] == {"cwfcm, scale=none": "Canberra-weighted fuzzy c-means (CWFCM), Scaling: none"}

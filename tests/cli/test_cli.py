@@ -1,5 +1,4 @@
 import json
-import shlex
 import subprocess
 import sys
 
@@ -9,7 +8,6 @@ from click.testing import CliRunner
 
 import subtyper
 from subtyper.cli import main
-from subtyper.present.code import snippets
 from tests.tables import blobs
 
 
@@ -43,26 +41,49 @@ def test_bad_input_exits_2_with_one_message(table, arguments, cause):
     assert len(done.stderr.splitlines()) == 1
 
 
-def test_an_example_refuses_the_options_that_it_would_ignore(table):
-    done = CliRunner().invoke(main, ["run", "--example", "iris", "--annotations", "sites.csv", "--out", "out"])
-    assert done.exit_code == 2
-    assert "--annotations goes with FILE" in done.stderr
+def test_a_run_is_saved_at_a_chosen_k_with_names_and_without_what_is_hidden(table, tmp_path):
+    shown = ["--show-k", "4", "--name", "1=Immune", "--hide", "site", "--annotations", "sites.csv"]
+    done = CliRunner().invoke(main, ["run", "my data.csv", "--k", "2-5", *shown, "--out", "out"])
+    result, assignments = subtyper.load("out"), pd.read_csv("out/assignments_k4.csv")
+    assert done.stdout.splitlines()[:2] == [result.verdict, result.evidence_at(4)]
+    assert done.stdout.endswith("report_k4.html\n")
+    assert assignments["cluster"].tolist() == result.labels(4).tolist()
+    assert set(assignments["group_name"]) == {"Immune", "Group 2", "Group 3", "Group 4"}
+    assert "site" not in result.annotations
 
 
-def test_the_code_shown_repeats_the_analysis(table):
-    spec = subtyper.Spec(
-        method="pwsc", k=(2, 4), polynomial=[0.1, -0.01, 1], keep_where={"site": ["a=1", "b"]}, drop_samples=["S0001"],
-        keep_controls=True, indices=[], nulls=19, sample_fraction=0.7,
-    )  # fmt: skip
-    expected = subtyper.run("my data.csv", spec, annotations="sites.csv")
-    code = snippets(
-        spec, file="my data.csv", annotations=["sites.csv"], reading={"samples_in": "rows"}, example=None, base_url=""
-    )
-    for repeat in lambda: exec(code["python"], {}), lambda: main(shlex.split(code["cli"])[1:], standalone_mode=False):
-        repeat()
-        repeated = subtyper.load("results")
-        assert repeated.spec == spec
-        pd.testing.assert_frame_equal(repeated.table, expected.table)
+def test_export_names_the_survival_columns_without_a_new_run(table):
+    outcome = {"followup_days": range(1, 37), "survival": ["No"] * 10 + ["Yes"] * 26}
+    pd.DataFrame(outcome, table.index).rename_axis("sample").to_csv("outcome.csv")
+    done = CliRunner().invoke(main, ["run", "my data.csv", "--annotations", "outcome.csv", "--k", "3", "--out", "out"])
+    assert done.exit_code == 0
+    for value, events in ("Yes", 26), ("No", 10):
+        named = ["--time", "followup_days", "--event", "survival", "--event-value", value]
+        assert CliRunner().invoke(main, ["export", "out", *named]).exit_code == 0
+        assert pd.read_csv("out/survival.csv")["events"].sum() == events
+
+
+def test_a_mistyped_hidden_annotation_stops_the_run_and_a_wrong_name_does_not_lose_it(table, tmp_path):
+    run = ["run", "my data.csv", "--annotations", "sites.csv", "--k", "3", "--out", "out"]
+    assert "no annotation 'Site'" in CliRunner().invoke(main, [*run, "--hide", "Site"]).stderr
+    assert not list(tmp_path.glob("out/*"))
+    assert "no group 7" in CliRunner().invoke(main, [*run, "--hide", "site", "--name", "7=A"]).stderr
+    assert list(subtyper.load("out").annotations) == []
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["my data.csv", "--method", "pwsc", "--k", "3", "--out", "out"]])
+def test_output_in_an_encoding_without_greek_letters(table, arguments):
+    done = CliRunner(charset="cp1252").invoke(main, ["run", *arguments])
+    assert (done.exit_code, "\\u03b7" in done.stdout) == (0, True), done.exception
+
+
+def test_the_result_is_saved_before_anything_is_printed(table, monkeypatch):
+    def closed(*_, **__):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("click.echo", closed)
+    assert CliRunner().invoke(main, ["run", "my data.csv", "--k", "3", "--out", "out"]).exit_code != 0
+    assert subtyper.load("out").k == 3
 
 
 def test_help_imports_nothing_heavy():

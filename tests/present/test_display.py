@@ -1,6 +1,8 @@
 """A chosen k and users' names reach every figure and file, and a hidden annotation reaches none."""
 
+import html
 import io
+import json
 import re
 import zipfile
 
@@ -11,7 +13,9 @@ import pytest
 import subtyper
 from subtyper import InputError
 from subtyper.options.display import Display
-from subtyper.present import exports, tables
+from subtyper.present import exports, figures, tables
+from subtyper.present.report.methods import methods
+from subtyper.present.view import View
 from subtyper.present.withholding import check_display, withheld
 from tests.describe.cohorts import analyse, clinical, planted
 
@@ -85,3 +89,27 @@ def test_an_archive_at_a_k_is_at_that_k_and_says_so(result):
         assert frame["cluster"].tolist() == result.labels(4).tolist()
     assert exports.file_name(result, "subtyper.zip", 4) == "subtyper_k4.zip"
     assert exports.file_name(result, "assignments.csv") == "assignments.csv"
+
+
+def test_a_split_that_is_not_the_verdicts_states_its_own_evidence(result):
+    evidence = result.evidence_at(5)
+    assert "not" in evidence
+    assert evidence in methods(result, 5).paragraph
+    header = exports.build(result, "report.html", 5).decode().partition("</header>")[0]
+    assert evidence in html.unescape(header)
+    contents = pd.read_excel(io.BytesIO(exports.build(result, "tables.xlsx", 5)), engine="openpyxl")
+    assert evidence in contents["description"].tolist()
+
+
+@pytest.mark.parametrize("method", ["auto", "fcm"])
+def test_names_reach_every_figure_and_table_that_speaks_of_a_group(result, method):
+    result = result if method == "auto" else analyse(result.matrix > 3, method=method, k=3)
+    named = result.name_groups({1: "Immune", 2: "Stromal", 3: "<b>Cold"}, k=3)
+    for info in figures.catalogue(named):
+        before, after = (json.dumps(figures.figure(each, info.name, View(k=3))) for each in (result, named))
+        assert not re.search(r"[Gg]roup \d|<b>Cold", after), info.name
+        assert re.search("Immune|Stromal|Cold", after) or not re.search(r"[Gg]roup \d|n = \d", before), info.name
+    for info in tables.catalogue(named):
+        frame = tables.table(named, info.name, 3)
+        if "cluster" in frame:
+            assert set(frame.loc[frame["cluster"] == 2, "group_name"]) == {"Stromal"}

@@ -11,12 +11,23 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from subtyper import InputError
-from subtyper.present import exports, figures
+from subtyper.present import exports, figures, registry
 from subtyper.present.drawing import style
 from subtyper.present.drawing.encoding import plain
 from subtyper.present.drawing.window import Window
 from subtyper.present.figures import View, figure
 from tests.describe.cohorts import analyse, clinical, decoded, mutations, planted
+
+TOY = """
+from subtyper.present.catalogue import Control, Figure
+from subtyper.present.drawing import style
+
+def draw(result, k, view):
+    return style.plot([style.line([0, 1], [0, k], "k", view.one("colour") or "red")])
+
+COLOUR = Control("colour", "Colour", "choice", lambda result: ["red", "blue"])
+FIGURES = [Figure("toy", "Toy figure", "A line.", "evidence", draw, controls=(COLOUR,))]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -136,3 +147,27 @@ def test_a_large_cohort_gives_small_figures_and_no_square_file(tmp_path):
     assert len(chosen) < 3100
     assert result.labels(3).iloc[chosen].nunique() == 3
     assert "consensus.csv" not in exports.file_names(result)
+
+
+def test_a_figure_for_a_journal_has_a_set_size_whole_names_its_scale_and_a_telling_file_name():
+    long = "CD33 CD33 antigen (differentiation antigen), a name longer than any label"
+    counts = (np.rint(np.exp(planted()[0] / 2 + 1)) * (mutations(30, 12) == 0)).rename(columns={"G0": long})
+    result = analyse(counts, k=3, transform="log", normalize="total", scale="none")
+    assert long not in shown(figure(result, "heatmap"), "y")
+    heatmap = figure(result, "heatmap", View(journal=True, width=300))
+    assert long in shown(heatmap, "y")
+    assert heatmap == figure(result, "heatmap", View(journal=True))
+    assert heatmap["layout"]["width"] > 1000
+    layout = figure(result, "feature", View(feature="g1", journal=True))["layout"]
+    assert layout["yaxis"]["title"]["text"] == "G1<br>log2 (normalised count + 1)"
+    assert layout["meta"]["filename"] == "feature_G1_k3"
+
+
+def test_a_module_that_lists_a_figure_is_all_that_a_new_one_needs(wide, tmp_path, monkeypatch):
+    (tmp_path / "toy.py").write_text(TOY)
+    monkeypatch.setattr(figures, "__path__", [*figures.__path__, str(tmp_path)])
+    monkeypatch.setattr(registry, "all_figures", registry.all_figures.__wrapped__)
+    info = next(info for info in figures.catalogue(wide[1]) if info.name == "toy")
+    assert [option.value for option in info.controls[0].options] == ["red", "blue"]
+    assert wide[1].figure("toy", colour="blue").data[0].line.color == "blue"
+    assert b"Toy figure" in exports.build(wide[1], "report.html")

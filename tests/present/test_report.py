@@ -1,5 +1,6 @@
 """The report in Chromium, and users' text in every file."""
 
+import base64
 import csv
 import html
 import io
@@ -7,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 
 import numpy as np
 import openpyxl
@@ -17,13 +19,22 @@ from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
 import subtyper
-from subtyper.present import exports, figures
+from subtyper.present import exports, figures, tables
 from subtyper.present.exports.sheets import matrix_to_csv
+from subtyper.present.exports.workbook import to_workbook
 from subtyper.present.report.methods import methods
 from tests.describe.cohorts import analyse, clinical, mutations, planted
+from tests.services import missing
 
 SAMPLES = ["=1+1", "<a href=x>y</a>", "</script><b>b", "{=1+1}", "%{x}", "$x$", "007", "2020-01", "R&amp;D", "β-1"]
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+COLOURS_ACROSS = """async (src) => {
+    const image = Object.assign(new Image(), {src});
+    await image.decode();
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return new Set(new Uint32Array(context.getImageData(100, image.height * 0.6, 700, 1).data.buffer)).size;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +86,22 @@ def test_names_are_drawn_as_typed_and_figures_can_be_saved(opened, awkward):
         assert download.value.path().read_bytes().startswith(opening)
 
 
+def test_a_saved_heatmap_is_sharp_in_another_program_and_its_size_is_not_the_windows(opened):
+    if not shutil.which("rsvg-convert"):
+        missing("rsvg-convert is not installed")
+    page, saved = opened(analyse(planted((6, 4), 6)[0], k=2)), []
+    for width in 1400, 500:
+        page.set_viewport_size({"width": width, "height": 800})
+        with page.expect_download() as download:
+            page.locator("figure").first.get_by_role("button", name="SVG").click()
+        assert download.value.suggested_filename == "heatmap_k2.svg"
+        saved.append(subprocess.run(["rsvg-convert", download.value.path()], capture_output=True, check=True).stdout)
+    assert saved[0] == saved[1]
+    # Across 10 cells, a line has their colours and a few at their edges. Blurred, it has hundreds.
+    picture = f"data:image/png;base64,{base64.b64encode(saved[0]).decode()}"
+    assert 10 <= page.evaluate(COLOURS_ACROSS, picture) < 70
+
+
 def test_hovering_names_a_sample_whose_label_is_hidden(opened):
     result = analyse(mutations(100), k=3, method="pwsc")
     area = opened(result).locator("figure .nsewdrag[data-subplot=xy]").first
@@ -102,7 +129,7 @@ def test_a_split_without_evidence_says_so():
     result = analyse(planted((60,), 30)[0], nulls=39, k=(2, 3))
     assert result.k == 1
     assert "which the test does not support" in words(result)
-    assert "gave no evidence of groups" in words(result)
+    assert result.verdict in methods(result, result.best_k).paragraph
     assert "no_groups" in [notice.code for notice in result.predict(result.matrix).attrs["warnings"]]
     assert result.markers(result.k).empty
 
@@ -147,6 +174,33 @@ def test_names_stay_text_in_the_workbook_and_are_defused_in_csv(awkward):
     assert [row[0] for row in rows] == ["'=1+1", *SAMPLES[1:]]
     assert ",'@SUM(A1)," in exports.build(awkward, "matrix.csv").decode()
     assert "<i>" not in awkward._repr_html_()
+
+
+def test_libreoffice_reads_every_cell_of_the_workbook(awkward, tmp_path):
+    if not shutil.which("soffice"):
+        missing("LibreOffice is not installed")
+    (tmp_path / "tables.xlsx").write_bytes(exports.build(awkward, "tables.xlsx"))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "read", "tables.xlsx"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    sheets = pd.read_excel(tmp_path / "read/tables.xlsx", sheet_name=None, engine="openpyxl", dtype={"sample": str})
+    for entry in tables.unasked(awkward):
+        expected = tables.table(awkward, entry.name)
+        assert list(sheets[entry.name]) == list(expected)
+        for name, column in expected.items():
+            read = sheets[entry.name][name]
+            if column.dtype.kind in "iuf":
+                assert read.tolist() == pytest.approx(column.replace([np.inf, -np.inf], np.nan).tolist(), nan_ok=True)
+            else:
+                assert read.fillna("").astype(str).tolist() == column.fillna("").astype(str).tolist()
+
+
+@given(st.lists(st.text("<>&\"' \r\n\ta=é\x01", min_size=1), min_size=1), st.floats(), st.booleans())
+def test_any_text_and_number_reach_the_workbook(names, number, flag):
+    frame = pd.DataFrame({names[0]: names, "number": number, "flag": flag})
+    rows = list(openpyxl.load_workbook(io.BytesIO(to_workbook({"sheet": frame}))).active.values)
+    assert [row[0] for row in rows] == [name.replace("\x01", "\ufffd") for name in (names[0], *names)]
+    assert rows[1][1:] == (pytest.approx(number, rel=1e-15) if np.isfinite(number) else None, flag)
 
 
 @given(st.lists(st.text("=+-@\t\r\n,\"' a", min_size=1), min_size=1))

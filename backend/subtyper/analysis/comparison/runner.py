@@ -141,7 +141,8 @@ def _warnings(done: Done) -> list[Notice]:
     return [
         Notice(
             notice.code if ran else "not_run",
-            f"{dataset}, {'' if ran else 'not run '}with {listed(f'[{in_words(name)}]' for name in names)}: {notice.message}",
+            f"{dataset}, {'' if ran else 'not run '}with {listed(f'[{in_words(name)}]' for name in names)}: "
+            + notice.message,
         )
         for (ran, dataset, notice), names in sorted(specs.items(), key=lambda item: item[0][0])
     ]

@@ -127,8 +127,8 @@ def _ranks(scores: pd.DataFrame) -> Iterator[ComparisonTable]:
         "p_value": ranking.p_value,
     }
     caption = (
-        f"Methods ranked by their errors on the {len(errors)} data sets that they all ran on; 1 is best. Q and p are of "
-        "the whole table, corrected for ties, and are rough with fewer than about ten data sets."
+        f"Methods ranked by their errors on the {len(errors)} data sets that they all ran on; 1 is best. Q and p are "
+        "of the whole table, corrected for ties, and are rough with fewer than about ten data sets."
     )
     yield ComparisonTable("friedman", "Friedman's test", caption, pd.DataFrame(ranks, index=specs).reset_index())
     pairs = [
@@ -136,7 +136,9 @@ def _ranks(scores: pd.DataFrame) -> Iterator[ComparisonTable]:
         for a in range(len(specs))
         for b in range(a + 1, len(specs))
     ]
-    yield ComparisonTable("nemenyi", "Nemenyi's comparisons", "Whether two methods differ in mean rank.", pd.DataFrame(pairs))
+    yield ComparisonTable(
+        "nemenyi", "Nemenyi's comparisons", "Whether two methods differ in mean rank.", pd.DataFrame(pairs)
+    )
 
 
 def _indices(done: Done) -> Iterator[ComparisonTable]:
@@ -151,7 +153,9 @@ def _indices(done: Done) -> Iterator[ComparisonTable]:
             wide = wide.sort_index(axis=1)
             best = (wide if higher else -wide).dropna(how="all").idxmax(axis=1).astype("Int64")
             frame = wide.rename(columns="k{}".format).assign(best_k=best).reset_index()
-            yield ComparisonTable(name, f"{title} by number of clusters", f"{'Higher' if higher else 'Lower'} is better.", frame)
+            yield ComparisonTable(
+                name, f"{title} by number of clusters", f"{'Higher' if higher else 'Lower'} is better.", frame
+            )
 
 
 def _members(done: Done) -> ComparisonTable:

@@ -2,8 +2,8 @@
 
     python scripts/build_examples.py [R_LIBRARY]
 
-It needs Rscript, and an R library with ComplexHeatmap, DirichletMultinomial, multtest and pcaMethods. On Debian:
-apt-get install r-bioc-complexheatmap r-bioc-dirichletmultinomial r-bioc-multtest r-bioc-pcamethods
+It needs Rscript, and an R library with the packages below. On Debian, apt-get install r-bioc-complexheatmap
+r-bioc-dirichletmultinomial r-bioc-multiassayexperiment r-bioc-multtest r-bioc-pcamethods
 """
 
 import io
@@ -12,17 +12,18 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from sklearn import datasets
 
-from subtyper.examples import DATA, cloves
+from subtyper.examples import DATA, cloves, serum
 
 LIBRARY = Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/lib/R/site-library")
 Tables = dict[str, pd.DataFrame]
 
 
-def from_r(file: str, name: str) -> pd.DataFrame:
-    code = f"load(commandArgs(TRUE)); write.csv({name})"
+def from_r(file: str, name: str, before: str = "") -> pd.DataFrame:
+    code = f"load(commandArgs(TRUE)); {before}\nwrite.csv({name})"
     text = subprocess.run(["Rscript", "-e", code, LIBRARY / file], check=True, capture_output=True).stdout
     return pd.read_csv(io.BytesIO(text), index_col=0)
 
@@ -49,7 +50,30 @@ def twins() -> Tables:
     folder = LIBRARY / "DirichletMultinomial/extdata"
     counts = pd.read_csv(folder / "Twins.csv", index_col=0).T
     weight = [("lean", "obese", "overweight")[int(code)] for code in (folder / "TwinStudy.t").read_text().split()]
-    return {"matrix": counts, "samples": pd.DataFrame({"weight": weight}, index=counts.index)}
+    # TS1 and TS1.2 are the first and the second stool of one person.
+    subject, visit = counts.index.str.removesuffix(".2"), np.where(counts.index.str.endswith(".2"), "second", "first")
+    return {
+        "matrix": counts,
+        "samples": pd.DataFrame({"weight": weight, "subject": subject, "visit": visit}, counts.index),
+    }
+
+
+def adrenocortical() -> Tables:
+    def part(expression: str) -> pd.DataFrame:
+        return from_r("MultiAssayExperiment/data/miniACC.RData", expression, "library(MultiAssayExperiment)")
+
+    assays = {
+        "mrna": "RNASeq2GeneNorm", "mirna": "miRNASeqGene", "protein": "RPPAArray", "copy_number": "gistict",
+        "mutations": "Mutations",
+    }  # fmt: skip
+    names = {
+        "years_to_birth": "age", "gender": "sex", "pathologic_stage": "stage", "vital_status": "vital_status",
+        "days_to_death": "days_to_death", "days_to_last_followup": "days_to_last_followup",
+        "C1A.C1B": "expression_class", "COC": "integrated_cluster",
+    }  # fmt: skip
+    samples = part("as.data.frame(colData(miniACC))")[list(names)].rename(columns=names)
+    samples["vital_status"] = samples["vital_status"].map({0: "Alive", 1: "Dead"})
+    return {layer: part(f"assay(miniACC[['{name}']])").T for layer, name in assays.items()} | {"samples": samples}
 
 
 def arabidopsis() -> Tables:
@@ -75,10 +99,12 @@ def iris() -> Tables:
 
 EXAMPLES: dict[str, Callable[[], Tables]] = {
     "leukaemia": leukaemia,
+    "adrenocortical": adrenocortical,
     "lung": lung,
     "twins": twins,
     "arabidopsis": arabidopsis,
     "cloves": lambda: dict(zip(("matrix", "samples"), cloves.simulate(seed=0), strict=True)),
+    "serum": lambda: dict(zip(("matrix", "samples"), serum.simulate(seed=0), strict=True)),
     "iris": iris,
     "wine": lambda: from_scikit_learn(datasets.load_wine, "wine", "cultivar"),
     "wdbc": lambda: from_scikit_learn(datasets.load_breast_cancer, "tumour", "diagnosis"),
@@ -87,8 +113,11 @@ EXAMPLES: dict[str, Callable[[], Tables]] = {
 if __name__ == "__main__":
     for name, build in EXAMPLES.items():
         for part, table in build().items():
+            stem = {"matrix": name, "samples": f"{name}_samples", "features": f"{name}_features"}.get(part)
+            path = DATA / f"{stem or f'{name}/{part}'}.csv.gz"
+            path.parent.mkdir(exist_ok=True)
             table.to_csv(
-                DATA / (f"{name}.csv.gz" if part == "matrix" else f"{name}_{part}.csv.gz"),
+                path,
                 index_label="feature" if part == "features" else "sample",
                 float_format="%.6g",
                 lineterminator="\n",

@@ -76,7 +76,7 @@ def started(tmp_path):
         (clone / name).touch()
     (clone / ".venv/bin").mkdir(parents=True)
     (clone / ".venv/bin/subtyper").symlink_to(Path(sys.executable).with_name("subtyper"))
-    (clone / ".venv/installed-h5ad").touch()
+    (clone / ".venv/installed-plain").touch()
     command = [clone / "scripts/start", "--port", port, "--data-dir", tmp_path / "data"]
     env = {name: value for name, value in os.environ.items() if not name.startswith("SUBTYPER_")}
     with Service(command, tmp_path / "log", "Subtyper is at", {"env": env}) as server:

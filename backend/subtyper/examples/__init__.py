@@ -12,12 +12,25 @@ DATA = Path(__file__).parent / "data"
 
 
 def files(name: str) -> tuple[Path, list[Path]]:
-    """The example's matrix, and its annotation tables."""
+    """The example's matrix, or the folder of its layers, and its annotation tables."""
     if name not in EXAMPLES:
         raise InputError(f"There is no example '{name}'. There are {listed(EXAMPLES, 20)}.", "not_found")
     described = (DATA / f"{name}_{part}.csv.gz" for part in ("samples", "features"))
-    return DATA / f"{name}.csv.gz", [path for path in described if path.exists()]
+    return DATA / (name if EXAMPLES[name].layers else f"{name}.csv.gz"), [path for path in described if path.exists()]
 
 
-def load(name: str) -> "formats.Dataset":
-    return formats.read(*files(name))
+def load(name: str) -> "formats.Dataset | dict[str, formats.Dataset]":
+    """Read a built-in example.
+
+    Args:
+        name: A key of `EXAMPLES`.
+
+    Returns:
+        Its Dataset or, if it has several layers, a Dataset for each by name. `subtyper.run` takes either.
+
+    Example:
+        >>> result = subtyper.run(examples.load("leukaemia"))
+    """
+    path, annotations = files(name)
+    layers = {layer: formats.read(path / f"{layer}.csv.gz", annotations) for layer in EXAMPLES[name].layers}
+    return layers or formats.read(path, annotations)

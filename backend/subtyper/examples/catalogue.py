@@ -14,6 +14,8 @@ class Example:
     licence: str
     spec: dict[str, Any]
     simulated: bool = False
+    layers: tuple[str, ...] = ()
+    """The names of its tables, if it has several."""
 
 
 _UCI = "UCI Machine Learning Repository, through scikit-learn"
@@ -29,6 +31,16 @@ _ALL = [
         spec={},
     ),
     Example(
+        name="adrenocortical",
+        title="Adrenocortical carcinomas, in five layers",
+        description="mRNA, miRNA, protein, copy number and mutations of 92 patients, with survival.",
+        expect="Joint groups that differ in survival.",
+        source="Zheng et al., Cancer Cell 2016, 29:723; from the Bioconductor package MultiAssayExperiment 1.24",
+        licence="Artistic-2.0",
+        spec={},
+        layers=("mrna", "mirna", "protein", "copy_number", "mutations"),
+    ),
+    Example(
         name="lung",
         title="Lung adenocarcinoma alterations",
         description="Whether each of 26 Ras-Raf-MEK-JNK pathway genes is mutated, amplified or deleted in 172 tumours.",
@@ -41,7 +53,7 @@ _ALL = [
     Example(
         name="twins",
         title="Gut microbiomes of twins",
-        description="Counts of 130 bacterial genera in 278 stool samples from lean, overweight and obese people.",
+        description="Counts of 130 bacterial genera in 278 stool samples of 154 people, most sampled twice.",
         expect="Communities shade from rich in Bacteroides to poor in it, so the evidence for groups is weak.",
         source="The twins study of the Bioconductor package DirichletMultinomial 1.40",
         licence="LGPL-3",
@@ -65,6 +77,16 @@ _ALL = [
         source="Simulated by Subtyper after the design of the MWA paper, whose data are not public",
         licence="MIT",
         spec={"method": "mwa"},
+        simulated=True,
+    ),
+    Example(
+        name="serum",
+        title="Serum metabolites in batches (simulated)",
+        description="150 simulated peaks of 108 people and 21 quality controls, run in 3 batches that drift.",
+        expect="The batches are the strongest groups. Beneath them lie the 3 planted subtypes.",
+        source="Simulated by Subtyper",
+        licence="MIT",
+        spec={},
         simulated=True,
     ),
     Example(

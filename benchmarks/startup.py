@@ -6,9 +6,10 @@ import sys
 import tempfile
 import time
 
+from tests.api.client import expect
+
 from benchmarks.common import print_table, seconds
 from benchmarks.server_common import follow, serving
-from tests.server.client import expect
 from tests.services import subtyper
 
 

@@ -1,6 +1,9 @@
 """Built-in data sets. scripts/build_examples.py rebuilds their tables."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from subtyper import formats
 from subtyper.errors import InputError, listed
@@ -19,11 +22,15 @@ def files(name: str) -> tuple[Path, list[Path]]:
     return DATA / (name if EXAMPLES[name].layers else f"{name}.csv.gz"), [path for path in described if path.exists()]
 
 
-def load(name: str) -> "formats.Dataset | dict[str, formats.Dataset]":
+def load(
+    name: str, annotations: Sequence[str | Path] = (), **options: Any
+) -> "formats.Dataset | dict[str, formats.Dataset]":
     """Read a built-in example.
 
     Args:
         name: A key of `EXAMPLES`.
+        annotations: Tables of your own, joined after the example's.
+        **options: Corrections of the reading, as for `subtyper.read`.
 
     Returns:
         Its Dataset or, if it has several layers, a Dataset for each by name. `subtyper.run` takes either.
@@ -31,6 +38,7 @@ def load(name: str) -> "formats.Dataset | dict[str, formats.Dataset]":
     Example:
         >>> result = subtyper.run(examples.load("leukaemia"))
     """
-    path, annotations = files(name)
-    layers = {layer: formats.read(path / f"{layer}.csv.gz", annotations) for layer in EXAMPLES[name].layers}
-    return layers or formats.read(path, annotations)
+    path, own = files(name)
+    read = partial(formats.read, annotations=[*own, *annotations], **options)
+    layers = {layer: read(path / f"{layer}.csv.gz") for layer in EXAMPLES[name].layers}
+    return layers or read(path)

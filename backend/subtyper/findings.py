@@ -16,6 +16,7 @@ from subtyper.cluster.ordination import Ordination, principal_components, princi
 from subtyper.cluster.scores import WeightingComparison
 from subtyper.cluster.solution import Solution
 from subtyper.describe.grouping import Cohort, Grouping
+from subtyper.describe.identifiers import find_identifiers
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.judgement import Judgement, Outcome
 from subtyper.evidence.nuisances import nuisance_notices
@@ -31,6 +32,7 @@ from subtyper.steps import Step
 
 FORMAT = 2
 MOST_SAMPLES_DRAWN = 3000
+_SUMMARISED = "outcome", "k", "best_k", "p_value", "verdict", "supported", "outliers", "ks", "steps", "kind", "is_fuzzy"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -217,16 +219,17 @@ class Findings:
     @cached_property
     def cohort(self) -> Cohort:
         data, binary = self.prepared.data, self.kind == "binary" or self.recipe.transform == "presence"
-        unmeasured, units = self.prepared.unmeasured, self.prepared.units
+        withheld = {*find_identifiers(data.annotations)} - {*self.display.identifiers} | {*self.display.hidden}
         return Cohort(
             data.matrix,
-            data.annotations.drop(columns=self.display.hidden, errors="ignore"),
+            data.annotations.drop(columns=list(withheld), errors="ignore"),
             data.feature_names,
             data.features,
             self.prepared.detected,
-            unmeasured,
+            self.prepared.unmeasured,
             binary,
-            units,
+            self.prepared.units,
+            choices=self.display,
         )
 
     def grouping(self, k: int | None = None) -> Grouping:
@@ -278,22 +281,9 @@ class Findings:
 
     def summary(self) -> dict[str, Any]:
         """The contents of result.json."""
-        names = (
-            "outcome",
-            "k",
-            "best_k",
-            "p_value",
-            "verdict",
-            "supported",
-            "outliers",
-            "ks",
-            "steps",
-            "kind",
-            "is_fuzzy",
-        )
         return {
             "format": FORMAT,
-            **{name: getattr(self, name) for name in names},
+            **{name: getattr(self, name) for name in _SUMMARISED},
             "n_samples": len(self.profiles),
             "n_features": len(self.feature_weights),
             "effective_features": self.effective_features,

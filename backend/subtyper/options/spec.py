@@ -4,11 +4,17 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, PlainValidator, WithJsonSchema, field_validator
 
+from subtyper.errors import InputError, listed
 from subtyper.options.algorithms import ALGORITHMS, checked_algorithm
 from subtyper.options.presets import PRESETS
 from subtyper.validation import UserOptions
 
 MAX_K = 50
+LAYER_OPTIONS = (
+    "keep_features", "drop_features", "features_where", "keep_sex_linked", "impute", "max_missing", "min_prevalence",
+    "normalize", "transform", "scale", "top_features", "batch", "batch_method", "protect", "run_order",
+    "max_qc_variation", "weights", "polynomial", "distance", "minkowski_p",
+)  # fmt: skip
 
 Method: TypeAlias = Literal["auto", "consensus", "pwsc", "fcm", "cwfcm", "mwa"]
 Transform: TypeAlias = Literal["auto", "none", "log", "asinh", "proportions", "hellinger", "clr", "presence"]
@@ -158,6 +164,17 @@ class Spec(UserOptions):
         max_length=21,
     )
 
+    layer_weights: dict[str, Annotated[float, Field(gt=0)]] = _option(
+        {}, "Layers", "Layer weights", "How much each layer counts, by its name. A layer that is not listed has 1."
+    )
+    layer_options: dict[str, dict[str, Any]] = _option(
+        {},
+        "Layers",
+        "Options for one layer",
+        "By a layer's name, the options of feature selection, preparation, batches, weights and distance that hold for "
+        "it alone.",
+    )
+
     algorithm: AlgorithmName = _option(
         "auto",
         "Clustering",
@@ -218,6 +235,20 @@ class Spec(UserOptions):
         if isinstance(k, tuple) and k[0] > k[1]:
             raise ValueError(f"the range starts at {k[0]}, above its end, {k[1]}")
         return k
+
+    @field_validator("layer_options")
+    @classmethod
+    def _suit_a_layer(cls, layers: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        for layer, options in layers.items():
+            if others := [name for name in options if name not in LAYER_OPTIONS]:
+                message = f"{named('layer_options')} sets {listed(others)} for '{layer}'. One layer can only have its "
+                raise InputError(f"{message}own {listed(LAYER_OPTIONS, len(LAYER_OPTIONS))}.", "bad_option")
+            Spec.parse(options)
+        return layers
+
+    def for_layer(self, name: str) -> "Spec":
+        """The options that hold for one layer."""
+        return Spec.parse(dict(self) | self.layer_options.get(name, {}))
 
     @property
     def fits_once(self) -> bool:

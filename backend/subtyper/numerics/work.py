@@ -20,9 +20,6 @@ class Share(Protocol):
         """
 
 
-Spread: TypeAlias = Share
-
-
 def in_turn(stage: str, count: int, compute: Callable[[int], Block]) -> list[Block]:
     return [compute(index) for index in range(count)]
 

@@ -30,7 +30,7 @@ def load(
     Args:
         name: A key of `EXAMPLES`.
         annotations: Tables of your own, joined after the example's.
-        **options: Corrections of the reading, as for `subtyper.read`.
+        **options: Corrections of the reading, as for `subtyper.read`. `sheet` picks one layer.
 
     Returns:
         Its Dataset or, if it has several layers, a Dataset for each by name. `subtyper.run` takes either.
@@ -40,5 +40,6 @@ def load(
     """
     path, own = files(name)
     read = partial(formats.read, annotations=[*own, *annotations], **options)
-    layers = {layer: read(path / f"{layer}.csv.gz") for layer in EXAMPLES[name].layers}
-    return layers or read(path)
+    if not EXAMPLES[name].layers or options.get("sheet"):
+        return read(path)
+    return {layer: read(path / f"{layer}.csv.gz") for layer in EXAMPLES[name].layers}

@@ -1,0 +1,1 @@
+"""Several tables on the same samples, clustered as one."""

@@ -1,4 +1,4 @@
-import type { Api, Job } from "./api/client";
+import type { Api } from "./api/client";
 
 const NAMES: Record<string, string> = {
   auto: "Automatic",
@@ -32,6 +32,9 @@ const NAMES: Record<string, string> = {
   p_value: "p",
   cluster: "Group",
   best_cluster: "At the strongest split",
+  spec: "Recipe",
+  other: "Other recipe",
+  dataset: "Data set",
   k: "k",
   z: "z",
   n: "n",
@@ -70,15 +73,3 @@ export const unit = ({ recipe }: Api<"Result">) => (recipe.replicates === "none"
 
 export const shape = ({ n_samples, n_features }: { n_samples: number; n_features: number }, noun = "sample") =>
   `${count(n_samples, noun)} × ${count(n_features, "feature")}`;
-
-export function describeJob(job: Job): string {
-  if ("grid" in job)
-    return `Comparison of ${job.grid.preset ?? "options"} on ${count(job.dataset_names.length, "data set")}`;
-  const { method = "auto", k } = job.spec;
-  const parts = [
-    job.name !== job.dataset_name && job.dataset_name,
-    `Method: ${label(method)}`,
-    k && `k = ${[k].flat().join(" to ")}`,
-  ];
-  return parts.filter(Boolean).join(" · ");
-}

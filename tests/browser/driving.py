@@ -10,7 +10,8 @@ from subtyper.api.app import PAGE
 from tests.services import missing
 
 AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
-DESKTOP, TABLET = {"width": 1280, "height": 900}, {"width": 768, "height": 1024}
+DESKTOP, TABLET, PHONE = {"width": 1280, "height": 900}, {"width": 768, "height": 1024}, {"width": 390, "height": 844}
+KEY = "open sesame"
 # Long enough for a first analysis, which compiles the kernels, on a busy machine.
 PATIENCE_MS = 240_000
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -48,6 +49,13 @@ class Visitor:
         while not (logged := [fault for fault in self.faults if f"status of {status}" in fault]):
             self.context.wait_for_event("console")
         self.faults.remove(logged[0])
+
+    def forgive(self, *causes):
+        """Chromium logs each failed connection too."""
+        self.faults[:] = [fault for fault in self.faults if not any(cause in fault for cause in causes)]
+
+    def field(self, name):
+        return self.page.get_by_role("combobox", name=name, exact=True)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -114,6 +122,17 @@ class Visitor:
             yield
         download.value.save_as(path)
 
+    @contextmanager
+    def delaying(self, address):
+        """Holds back requests to this address until the block has ended."""
+        held = []
+        self.page.route(address, lambda route: held.append(route))
+        with self.page.expect_request(address):
+            yield
+        for route in held:
+            route.continue_()
+        self.page.unroute(address)
+
     def audit(self):
         """No serious finding by axe, nothing that failed to load, and nothing wider than the window."""
         self.settle()
@@ -131,3 +150,19 @@ class Visitor:
         assert not serious, serious
         assert not self.button("Try again").count(), self.page.get_by_role("alert").all_inner_texts()
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def analyse(user, files, **spec):
+    """Opens a finished analysis of the planted groups, and skips the form."""
+    api = user.context.request
+    parts = {"file": "counts.tsv", "annotations": "clinical.csv"}
+    form = {
+        field: {"name": name, "mimeType": "text/plain", "buffer": (files / name).read_bytes()}
+        for field, name in parts.items()
+    }
+    dataset = api.post("/api/v1/datasets", multipart=form).json()
+    request = {"dataset_id": dataset["id"], "spec": {"k": [2, 4], "resamples": 50, "nulls": 0} | spec}
+    analysis = api.post("/api/v1/analyses", data=request).json()
+    user.page.goto(f"/#/analyses/{analysis['id']}?k=3")
+    user.await_verdict()
+    return user

@@ -59,8 +59,9 @@ export function GroupCards() {
                     leftSection={<Split size={13} />}
                     aria-label={`Subgroups of group ${group}`}
                     title="Analyse this group's samples on their own"
+                    disabled={recluster.isPending}
                     loading={recluster.isPending && recluster.variables === group}
-                    onClick={() => recluster.mutate(group)}
+                    onClick={() => recluster.start(group)}
                   >
                     Subgroups
                   </Button>

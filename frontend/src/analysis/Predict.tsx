@@ -18,8 +18,8 @@ export function Predict() {
   const prediction = useQuery({
     queryKey: ["prediction", analysis.id, k, upload?.time, upload?.samples_in],
     queryFn: upload
-      ? () => {
-          const form = multipart({ file: upload.file, samples_in: upload.samples_in, k });
+      ? async () => {
+          const form = await multipart({ file: upload.file, samples_in: upload.samples_in, k });
           return body(client.POST("/api/v1/analyses/{id}/predict", { ...at(analysis.id), ...form }));
         }
       : skipToken,

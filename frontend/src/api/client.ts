@@ -1,3 +1,4 @@
+import type { FileWithPath } from "@mantine/dropzone";
 import createClient from "openapi-fetch";
 import type { Readable } from "openapi-typescript-helpers";
 import type { components, paths } from "./schema";
@@ -32,13 +33,28 @@ export async function body<T>(request: Promise<{ data?: T; error?: unknown; resp
 
 export const at = (id: string) => ({ params: { path: { id } } });
 
+/** A dropped folder's files keep their place in it, since several may have one name. */
+export const pathOf = (file: FileWithPath) => file.path?.replace(/^\.?\//, "") ?? file.name;
+
+/** A browser will not send a file that has changed since it was chosen, and reports that as a failed connection. */
+async function checkUnchanged(file: File) {
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(`“${file.name}” was changed or moved after you chose it. Choose it again.`);
+    });
+}
+
 /** A request body of files and options. A list becomes a repeated field. */
-export function multipart(fields: Record<string, unknown>) {
+export async function multipart(fields: Record<string, unknown>) {
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) {
     for (const part of [value ?? []].flat() as (File | string | number)[]) {
-      if (part instanceof File) form.append(name, part, part.name);
-      else form.append(name, String(part));
+      if (part instanceof File) {
+        await checkUnchanged(part);
+        form.append(name, part, pathOf(part));
+      } else form.append(name, String(part));
     }
   }
   // OpenAPI types a file as a string, so the generated types cannot describe a FormData.

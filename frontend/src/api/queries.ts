@@ -34,13 +34,15 @@ export const isActive = (job?: Job) => job?.status === "queued" || job?.status =
 
 export const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => body(client.GET("/api/v1/session")) });
 
+export type Models = Record<"Spec" | "Grid" | "ReadOptions", Schema>;
+
 /** The JSON schemas from which the forms are made. */
 export const modelsQuery = queryOptions({
   queryKey: ["models"],
   queryFn: async () => {
     const request = client.GET("/api/v1/openapi.json" as never, {} as never);
     const document = (await body(request)) as { components: { schemas: object } };
-    return document.components.schemas as Record<"Spec" | "Grid" | "ReadOptions", Schema>;
+    return document.components.schemas as Models;
   },
 });
 

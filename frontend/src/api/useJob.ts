@@ -16,6 +16,8 @@ export function useJob<Kind extends Job>(kind: JobKind, id: string) {
     if (!active) return;
     const events = new EventSource(`/api/v1/${kind}/${encodeURIComponent(id)}/events`);
     events.onmessage = ({ data }: MessageEvent<string>) => cache.setQueryData([kind, id], JSON.parse(data));
+    // The stream also breaks when the server stops, and asking is the way to find out.
+    events.onerror = () => void cache.invalidateQueries({ queryKey: [kind, id] }, { cancelRefetch: false });
     return () => events.close();
   }, [active, kind, id]);
 

@@ -8,10 +8,12 @@ import { Dialog } from "../components/Dialog";
 import { Upload } from "../dataset/Upload";
 import { useExample } from "../dataset/useExample";
 import { date, shape } from "../words";
+import { toldApart } from "./words";
 
 export function DatasetChoice({ ids, onChange }: { ids: string[]; onChange: (ids: string[]) => void }) {
   const datasets = useQuery(datasetsQuery).data ?? [];
   const examples = useQuery(examplesQuery).data ?? [];
+  const names = toldApart(datasets);
   const [uploading, upload] = useDisclosure();
 
   function add({ id }: Api<"Dataset">) {
@@ -26,12 +28,12 @@ export function DatasetChoice({ ids, onChange }: { ids: string[]; onChange: (ids
       {datasets.length ? (
         <Checkbox.Group aria-label="Data sets" value={ids} onChange={onChange}>
           <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }}>
-            {datasets.map((dataset) => (
+            {datasets.map((dataset, index) => (
               <Checkbox
                 key={dataset.id}
                 className="wrap"
                 value={dataset.id}
-                label={dataset.name}
+                label={names[index]}
                 description={`${shape(dataset)} · ${date(dataset.created_at)}`}
               />
             ))}

@@ -11,6 +11,9 @@ export function Disclosure({ label, children }: { label: string; children: React
         variant="subtle"
         size="compact-sm"
         ml={-8}
+        h="auto"
+        mih={26}
+        styles={{ label: { whiteSpace: "normal", overflowWrap: "anywhere", textAlign: "left", lineHeight: 1.3 } }}
         aria-expanded={open}
         leftSection={open ? <ChevronDown size={16} /> : <ChevronRight size={16} />}
         onClick={() => setOpen(!open)}

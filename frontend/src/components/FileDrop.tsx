@@ -1,6 +1,7 @@
 import { Group, Stack, Text, ThemeIcon } from "@mantine/core";
 import { Dropzone } from "@mantine/dropzone";
 import type { LucideIcon } from "lucide-react";
+import { pathOf } from "../api/client";
 
 interface Props {
   title: string;
@@ -23,7 +24,7 @@ export function FileDrop({ title, text, icon: Icon, loading, compact, onDrop }: 
       loading={loading}
       inputProps={{ "aria-label": title }}
       // A folder brings the system's hidden files with it.
-      onDrop={(files) => onDrop(files.filter(({ name }) => !name.startsWith(".")))}
+      onDrop={(files) => onDrop(files.filter((file) => !/(^|\/)\./.test(pathOf(file))))}
     >
       <Layout align="center" gap="sm" ta={compact ? "left" : "center"} style={{ flexWrap: "nowrap" }}>
         <ThemeIcon variant="light" size={compact ? 36 : 48} radius="xl">

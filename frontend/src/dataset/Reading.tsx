@@ -1,29 +1,33 @@
-import { Button, Group, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Group, SimpleGrid, Text } from "@mantine/core";
 import { ArrowLeftRight, Tags } from "lucide-react";
-import { useState } from "react";
 import type { Api } from "../api/client";
 import { Card } from "../components/Card";
 import { Disclosure } from "../components/Disclosure";
 import { FileDrop } from "../components/FileDrop";
-import { Form } from "../components/Form";
 import { Notices, Problem } from "../components/Notices";
-import { Fields } from "../form/Options";
 import type { Schema, Values } from "../form/schema";
-import { choicesIn } from "./choices";
+import { CorrectionForm } from "./CorrectionForm";
+import type { Corrections } from "./useCorrections";
 import { Annotations, Corner, Facts } from "./preview";
 import { useReread } from "./useReread";
 
+interface Props {
+  title: string;
+  dataset: Api<"Dataset">;
+  model: Schema;
+  corrections: Corrections;
+}
+
 /** How a data set was read, and the means to correct it. */
-export function Reading({ dataset, model }: { dataset: Api<"Dataset">; model: Schema }) {
+export function Reading({ title, dataset, model, corrections }: Props) {
   const { preview } = dataset;
-  const { layout, samples_in, cue, options, notices } = preview.reading;
+  const { layout, samples_in, cue, notices } = preview.reading;
   const reread = useReread(dataset);
+  const read = (change: Values = {}) =>
+    reread.mutate({ ...corrections.values, ...change }, { onSuccess: () => corrections.change() });
   const flipped = samples_in === "rows" ? "columns" : "rows";
   return (
-    <Card
-      title="1. Check the reading"
-      caption={`Layout: ${layout}. The samples are in ${samples_in} in the file, going by ${cue}.`}
-    >
+    <Card title={title} caption={`Layout: ${layout}. The samples are in ${samples_in} in the file, going by ${cue}.`}>
       <Facts preview={preview} />
       <Notices notices={notices} />
       <Corner preview={preview} />
@@ -36,7 +40,7 @@ export function Reading({ dataset, model }: { dataset: Api<"Dataset">; model: Sc
           size="xs"
           leftSection={<ArrowLeftRight size={14} />}
           loading={reread.isPending}
-          onClick={() => reread.mutate({ ...options, samples_in: flipped })}
+          onClick={() => read({ samples_in: flipped })}
         >
           Swap samples and features
         </Button>
@@ -49,54 +53,19 @@ export function Reading({ dataset, model }: { dataset: Api<"Dataset">; model: Sc
           title="Add sample annotations"
           text="Drop a table with a row for each sample, or click to choose."
           loading={reread.isPending}
-          onDrop={(annotations) => reread.mutate({ ...options, annotations })}
+          onDrop={(annotations) => read({ annotations })}
         />
       </SimpleGrid>
       <Disclosure label="Correct the reading">
-        <Corrections
-          key={dataset.id}
+        <CorrectionForm
           preview={preview}
           model={model}
+          corrections={corrections}
           busy={reread.isPending}
-          onSubmit={reread.mutate}
+          onSubmit={read}
         />
       </Disclosure>
       <Problem error={reread.error} />
     </Card>
-  );
-}
-
-interface CorrectionsProps {
-  preview: Api<"Preview">;
-  model: Schema;
-  busy: boolean;
-  onSubmit: (options: Values) => void;
-}
-
-function Corrections({ preview, model, busy, onSubmit }: CorrectionsProps) {
-  const { options, used, sheets, ranks } = preview.reading;
-  const [values, setValues] = useState<Values>(options);
-  const idle = [sheets.length < 2 && "sheet", !ranks.length && "rank"];
-  const names = Object.keys(model.properties ?? {}).filter((name) => !idle.includes(name));
-  const told = Object.entries(used).filter(([name, value]) => value != null && value !== (options as Values)[name]);
-  const unset = Object.fromEntries(told.map(([name, value]) => [name, `Automatic (${String(value)})`]));
-  return (
-    <Form onSubmit={() => onSubmit(values)}>
-      <Stack align="stretch">
-        <Fields
-          names={names}
-          model={model}
-          values={values}
-          onChange={setValues}
-          choices={choicesIn(preview)}
-          unset={unset}
-        />
-        <Group>
-          <Button type="submit" variant="light" loading={busy}>
-            Read again
-          </Button>
-        </Group>
-      </Stack>
-    </Form>
   );
 }

@@ -5,7 +5,7 @@ import { Layers } from "lucide-react";
 import { at, body, client, type Api } from "../api/client";
 import { Disclosure } from "../components/Disclosure";
 import { Notices } from "../components/Notices";
-import type { Values } from "../form/schema";
+import { isMistyped, type Values } from "../form/schema";
 import { count } from "../words";
 
 /** The options that bear on the grouping. A mistake in any other must not hide it. */
@@ -13,10 +13,12 @@ const DECISIVE = /^(method|replicates|features_where)$|^(keep|drop)_/;
 
 /** The replicates that a run with these options would merge. */
 export function useGrouping(dataset: Api<"Dataset">, spec: Values) {
-  const decisive = Object.fromEntries(Object.entries(spec).filter(([name]) => DECISIVE.test(name)));
+  const decisive = Object.fromEntries(
+    Object.entries(spec).filter(([name, value]) => DECISIVE.test(name) && !isMistyped(value)),
+  );
   const [options] = useDebouncedValue(JSON.stringify(decisive), 300);
   return useQuery({
-    queryKey: ["replicates", dataset.id, options],
+    queryKey: ["replicates", dataset.id, dataset.preview.reading, options],
     queryFn: ({ signal }) => {
       const request = { ...at(dataset.id), body: JSON.parse(options) as Values, signal };
       return body(client.POST("/api/v1/datasets/{id}/replicates", request));

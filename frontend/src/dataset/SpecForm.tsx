@@ -1,15 +1,14 @@
-import { SimpleGrid, Stack } from "@mantine/core";
-import { useState } from "react";
+import { SimpleGrid, TextInput } from "@mantine/core";
 import { body, client, type Api } from "../api/client";
 import { Card } from "../components/Card";
 import { Disclosure } from "../components/Disclosure";
-import { Form } from "../components/Form";
 import { Field } from "../form/Field";
 import { KRange } from "../form/KRange";
 import { GroupedFields } from "../form/Options";
 import { RadioCards } from "../form/RadioCards";
-import { RunBar } from "../form/RunBar";
-import { changed, type Schema, type Values } from "../form/schema";
+import { RunForm } from "../form/RunForm";
+import { changed, complaints, type Schema, type Values } from "../form/schema";
+import { useDraft } from "../form/useKept";
 import { useSubmit } from "../jobs/useSubmit";
 import { count, label, shape } from "../words";
 import { choicesIn } from "./choices";
@@ -29,14 +28,19 @@ const METHODS: Record<Method, { title: string; text: string }> = {
 interface Props {
   dataset: Api<"Dataset">;
   model: Schema;
-  initial: Values;
+  /** The analysis that this is a rerun of. */
+  earlier?: Api<"Analysis">;
+  /** What is unfinished in the rest of the page. */
+  obstacles: string[];
 }
 
-export function SpecForm({ dataset, model, initial }: Props) {
-  const [values, setValues] = useState(initial);
+export function SpecForm({ dataset, model, earlier, obstacles }: Props) {
+  const [values, setValues] = useDraft<Values>("options", earlier?.spec ?? dataset.spec);
+  const [name, setName] = useDraft("name", "");
+  const usualName = earlier?.name ?? dataset.name;
   const spec = changed(model, values);
   const submission = useSubmit("analyses", () =>
-    body(client.POST("/api/v1/analyses", { body: { dataset_id: dataset.id, spec } })),
+    body(client.POST("/api/v1/analyses", { body: { dataset_id: dataset.id, spec, name: name.trim() || usualName } })),
   );
   const option = (name: string) => ({
     schema: model.properties?.[name] ?? {},
@@ -56,29 +60,39 @@ export function SpecForm({ dataset, model, initial }: Props) {
   ];
 
   return (
-    <Form onSubmit={() => submission.mutate()}>
-      <Stack>
-        <Card title="2. Choose the analysis" caption="The defaults suit most data.">
-          <RadioCards label="Method" cards={METHODS} value={method} onChange={option("method").onChange} />
-          <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
-            <KRange {...option("k")} />
-            <Field {...option("indices")} />
-            {inSight.includes("polynomial") && <Field {...option("polynomial")} />}
-          </SimpleGrid>
-          <Disclosure label={hidden.length ? `More options (${hidden.length} set)` : "More options"}>
-            <GroupedFields
-              except={inSight}
-              model={model}
-              values={values}
-              onChange={setValues}
-              choices={choicesIn(dataset.preview)}
-              unset={{ batch: "None" }}
-            />
-          </Disclosure>
-          <Replicates query={grouping} />
-        </Card>
-        <RunBar label="Run analysis" text={`${summary.filter(Boolean).join(". ")}.`} submission={submission} />
-      </Stack>
-    </Form>
+    <RunForm
+      label="Run analysis"
+      summary={`${summary.filter(Boolean).join(". ")}.`}
+      obstacles={[...obstacles, ...complaints(model, values)]}
+      submission={submission}
+    >
+      <Card title="2. Choose the analysis" caption="The defaults suit most data.">
+        <RadioCards label="Method" cards={METHODS} value={method} onChange={option("method").onChange} />
+        <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
+          <KRange {...option("k")} />
+          <Field {...option("indices")} />
+          <TextInput
+            label="Name"
+            description="How it is listed in your History."
+            maxLength={300}
+            placeholder={usualName}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+          {inSight.includes("polynomial") && <Field {...option("polynomial")} />}
+        </SimpleGrid>
+        <Disclosure label={hidden.length ? `More options (${hidden.length} set)` : "More options"}>
+          <GroupedFields
+            except={inSight}
+            model={model}
+            values={values}
+            onChange={setValues}
+            choices={choicesIn(dataset.preview)}
+            unset={{ batch: "None" }}
+          />
+        </Disclosure>
+        <Replicates query={grouping} />
+      </Card>
+    </RunForm>
   );
 }

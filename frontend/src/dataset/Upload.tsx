@@ -10,6 +10,7 @@ import { Loaded } from "../components/Loaded";
 import { Fields } from "../form/Options";
 import type { Values } from "../form/schema";
 import { bytes } from "../words";
+import { useArrival } from "../api/useArrival";
 import { UploadProblem } from "./UploadProblem";
 
 export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }) {
@@ -20,9 +21,9 @@ export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }
   const models = useQuery(modelsQuery);
   const upload = useMutation({
     ...SHOWN_IN_PLACE,
-    mutationFn: (reading: Values) =>
-      body(client.POST("/api/v1/datasets", multipart({ ...reading, file: data, annotations }))),
-    onSuccess: onRead,
+    mutationFn: async (reading: Values) =>
+      body(client.POST("/api/v1/datasets", await multipart({ ...reading, file: data, annotations }))),
+    onSuccess: useArrival(onRead),
     onError: () => setRefused(true),
   });
 

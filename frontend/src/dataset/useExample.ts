@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { body, client, type Api } from "../api/client";
 import { cache, datasetQuery, datasetsQuery } from "../api/queries";
+import { useArrival } from "../api/useArrival";
 
 /** Opens an example. One that the user has opened before is not stored a second time. */
 export const useExample = (onSuccess: (dataset: Api<"Dataset">) => void) =>
@@ -10,5 +11,5 @@ export const useExample = (onSuccess: (dataset: Api<"Dataset">) => void) =>
       if (held) return cache.fetchQuery(datasetQuery(held.id));
       return body(client.POST("/api/v1/examples/{name}", { params: { path: { name } } }));
     },
-    onSuccess,
+    onSuccess: useArrival(onSuccess),
   });

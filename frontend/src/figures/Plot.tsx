@@ -1,6 +1,6 @@
 import { useElementSize, useMediaQuery, useMergedRef } from "@mantine/hooks";
 import type { Config, PlotlyHTMLElement, PlotRelayoutEvent } from "plotly.js";
-import { use, useEffect, useEffectEvent, type RefObject } from "react";
+import { use, useEffect, useEffectEvent, useRef, type RefObject } from "react";
 import { loadPlotly, type Figure } from "./plotly";
 
 export interface Window {
@@ -25,6 +25,7 @@ export function Plot({ figure, label, ref, onZoom }: PlotProps) {
   const Plotly = use(loadPlotly());
   const { ref: sized, width } = useElementSize();
   const touch = useMediaQuery("(pointer: coarse)");
+  const drawing = useRef<Promise<unknown>>(null);
   const zoomable = onZoom !== undefined;
   const zoom = useEffectEvent((window: Window | null) => onZoom?.(window));
 
@@ -36,7 +37,7 @@ export function Plot({ figure, label, ref, onZoom }: PlotProps) {
     const layout = { ...structuredClone(figure.layout), width };
     // A finger on a figure should scroll the page.
     if (touch && !zoomable) layout.dragmode = false;
-    void Plotly.react(element, figure.data, layout, config);
+    drawing.current = Plotly.react(element, figure.data, layout, config);
     const plot = element as unknown as PlotlyHTMLElement;
     plot.removeAllListeners("plotly_relayout");
     plot.removeAllListeners("plotly_doubleclick");
@@ -46,7 +47,8 @@ export function Plot({ figure, label, ref, onZoom }: PlotProps) {
 
   useEffect(() => {
     const element = ref.current;
-    return () => void (element && Plotly.purge(element));
+    // Plotly fits the margins in later passes, which fail on an element that has been purged.
+    return () => void drawing.current?.then(() => element && Plotly.purge(element));
   }, [Plotly, ref]);
 
   return <div ref={useMergedRef(ref, sized)} role="img" aria-label={label} style={{ height: figure.layout.height }} />;

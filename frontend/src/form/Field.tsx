@@ -1,8 +1,8 @@
 import { Autocomplete, Checkbox, Group, NativeSelect, NumberInput, TagsInput } from "@mantine/core";
 import { label } from "../words";
 import { ParsedInput } from "./ParsedInput";
-import { variants, type Schema } from "./schema";
-import { Weights, WhereField } from "./mappings";
+import { isMistyped, variants, type Mistyped, type Schema } from "./schema";
+import { isDuplicate, Weights, WhereField } from "./mappings";
 
 export interface FieldProps {
   schema: Schema;
@@ -45,8 +45,8 @@ export function Field({ schema, value: given, onChange, choices = [], unset = "A
           step={type.type === "number" ? 0.05 : 1}
           placeholder={typeof schema.default === "number" ? String(schema.default) : unset}
           // Uncontrolled, so that "0." survives on the way to "0.05".
-          defaultValue={(value as number | null) ?? ""}
-          onChange={(typed) => onChange(typed === "" || isNaN(Number(typed)) ? null : Number(typed))}
+          defaultValue={isMistyped(value) ? value.typed : ((value as number | null) ?? "")}
+          onChange={(typed) => onChange(parseNumber(String(typed)))}
         />
       );
     case "string":
@@ -63,9 +63,18 @@ export function Field({ schema, value: given, onChange, choices = [], unset = "A
         />
       );
     case "object":
-      return <WhereField {...words} choices={choices} value={value as Record<string, string[]>} onChange={onChange} />;
+      return <WhereField {...words} choices={choices} value={value} onChange={onChange} />;
     default:
-      return <ListField {...words} items={type.items ?? {}} value={value} choices={choices} onChange={onChange} />;
+      return (
+        <ListField
+          {...words}
+          unset={(schema.default as unknown[] | null)?.join(", ")}
+          items={type.items ?? {}}
+          value={value}
+          choices={choices}
+          onChange={onChange}
+        />
+      );
   }
 }
 
@@ -75,7 +84,7 @@ interface ListProps extends Omit<FieldProps, "schema"> {
   items: Schema;
 }
 
-function ListField({ items, value, choices, onChange, ...words }: ListProps) {
+function ListField({ items, value, choices, unset, onChange, ...words }: ListProps) {
   const list = (value ?? []) as string[];
   if (items.enum) {
     return (
@@ -96,6 +105,7 @@ function ListField({ items, value, choices, onChange, ...words }: ListProps) {
         limit={200}
         // Ids may hold commas and spaces, so a pasted list is split only where a spreadsheet would split it.
         splitChars={["\n", "\r", "\t"]}
+        isDuplicate={isDuplicate}
         placeholder="Type, or paste a column"
         value={list}
         onChange={(names) => onChange(names.length ? names : null)}
@@ -105,16 +115,22 @@ function ListField({ items, value, choices, onChange, ...words }: ListProps) {
   return (
     <ParsedInput
       {...words}
-      placeholder="Numbers, with commas between"
-      initial={list.join(", ")}
+      placeholder={unset || "Numbers, with commas between"}
+      value={value as number[] | null}
+      format={(numbers) => numbers?.join(", ") ?? ""}
       parse={parseNumbers}
-      complaint="Give numbers, separated by commas."
-      onChange={(numbers) => onChange(numbers.length ? numbers : null)}
+      onChange={onChange}
     />
   );
 }
 
-function parseNumbers(text: string): number[] | undefined {
-  const numbers = (text.match(/[^\s,]+/g) ?? []).map(Number);
-  return numbers.every(Number.isFinite) ? numbers : undefined;
+function parseNumber(typed: string): number | null | Mistyped {
+  if (!typed) return null;
+  return Number.isFinite(Number(typed)) ? Number(typed) : { typed, complaint: `“${typed}” is not a number.` };
+}
+
+function parseNumbers(typed: string): number[] | null | Mistyped {
+  const numbers = typed.match(/[^\s,]+/g)?.map(Number);
+  if (!numbers) return null;
+  return numbers.every(Number.isFinite) ? numbers : { typed, complaint: "Give numbers, separated by commas." };
 }

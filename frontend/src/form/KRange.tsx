@@ -18,12 +18,12 @@ export function KRange({ schema, value, onChange }: Props) {
 
   function change(from: number | string = "", to: number | string = "") {
     setEnds([from, to]);
-    const [low, high] = [Number(from || minimum), Number(to)];
+    const [low, high] = [Number(from === "" ? minimum : from), Number(to)];
     if (to === "") onChange(from === "" ? null : low);
     else onChange(low === high ? low : [low, high]);
   }
 
-  const box = { min: minimum, max: maximum, allowDecimal: false, hideControls: true, flex: 1 };
+  const box = { min: minimum, max: maximum, allowDecimal: false, allowNegative: false, hideControls: true, flex: 1 };
   return (
     <Input.Wrapper label={schema.title} description={schema.description} labelElement="div">
       <Group gap="xs" wrap="nowrap" mb={5}>

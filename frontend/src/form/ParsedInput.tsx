@@ -1,29 +1,27 @@
 import { Textarea, type TextareaProps } from "@mantine/core";
 import { useState } from "react";
+import { isMistyped, type Mistyped } from "./schema";
 
-interface Props<T> extends Omit<TextareaProps, "onChange"> {
-  initial: string;
-  /** The value that the text stands for, or undefined if it stands for none. */
-  parse: (text: string) => T | undefined;
-  complaint: string;
-  onChange: (value: T) => void;
+interface Props<T> extends Omit<TextareaProps, "value" | "onChange"> {
+  value: T | Mistyped;
+  format: (value: T) => string;
+  parse: (text: string) => T | Mistyped;
+  onChange: (value: T | Mistyped) => void;
 }
 
-/** Free text that stands for a structured value. Text that does not parse stops its form from being sent. */
-export function ParsedInput<T>({ initial, parse, complaint, onChange, ...props }: Props<T>) {
-  const [text, setText] = useState(initial);
+/** Free text that stands for a structured value. */
+export function ParsedInput<T>({ value, format, parse, onChange, ...props }: Props<T>) {
+  const [text, setText] = useState(isMistyped(value) ? value.typed : format(value));
   return (
     <Textarea
       {...props}
       autosize
       maxRows={8}
       value={text}
-      error={text !== initial && parse(text) === undefined && complaint}
+      error={isMistyped(value) && text && value.complaint}
       onChange={({ currentTarget: box }) => {
-        const value = parse(box.value);
         setText(box.value);
-        box.setCustomValidity(value === undefined ? complaint : "");
-        if (value !== undefined) onChange(value);
+        onChange(parse(box.value));
       }}
     />
   );

@@ -15,6 +15,21 @@ export interface Schema {
 
 export type Values = Record<string, unknown>;
 
+/** Text that stands for no value. It is kept as the option's value, so it blocks the run even once its field is hidden. */
+export interface Mistyped<Typed = string> {
+  typed: Typed;
+  complaint: string;
+}
+
+export const isMistyped = <Typed = string>(value: unknown): value is Mistyped<Typed> =>
+  typeof (value as Partial<Mistyped> | null | undefined)?.complaint === "string";
+
+/** Why these values cannot be sent, with the title of each field at fault. */
+export const complaints = (model: Schema, values: Values): string[] =>
+  Object.entries(values).flatMap(([name, value]) =>
+    isMistyped(value) ? `${model.properties?.[name]?.title ?? name}: ${value.complaint}` : [],
+  );
+
 /** The types that an option may have, other than null. */
 export const variants = (schema: Schema): Schema[] => (schema.anyOf ?? [schema]).filter(({ type }) => type !== "null");
 

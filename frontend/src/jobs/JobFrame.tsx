@@ -23,7 +23,13 @@ export function JobFrame<Kind extends Job>({ kind, children }: { kind: JobKind; 
         ) : (
           <Stack>
             <JobTitle kind={kind} job={job} />
-            <Paper withBorder>{isActive(job) ? <Running kind={kind} job={job} /> : <Ended job={job} />}</Paper>
+            <Paper withBorder>
+              {isActive(job) ? (
+                <Running kind={kind} job={job} silent={query.failureCount > 0 || query.isError} />
+              ) : (
+                <Ended job={job} />
+              )}
+            </Paper>
           </Stack>
         )
       }

@@ -1,4 +1,4 @@
-import { Button, Group, Progress, Stack, Text, Title } from "@mantine/core";
+import { Button, Group, Progress, Stack, Text, Title, type ButtonProps } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { at, body, client, type Job, type JobKind } from "../api/client";
@@ -6,12 +6,39 @@ import { cache } from "../api/queries";
 import { Empty } from "../components/Empty";
 import { rerunLink } from "./links";
 
-export function Running({ kind, job }: { kind: JobKind; job: Job }) {
+interface Props {
+  kind: JobKind;
+  job: Job;
+}
+
+export function Cancel({ kind, job, size }: Props & Pick<ButtonProps, "size">) {
   const cancel = useMutation({
     mutationFn: (): Promise<Job> => body(client.POST(`/api/v1/${kind}/{id}/cancel`, at(job.id))),
-    onSuccess: (cancelled) => cache.setQueryData([kind, job.id], cancelled),
+    onSuccess: (cancelled) => {
+      cache.setQueryData([kind, job.id], cancelled);
+      return cache.invalidateQueries({ queryKey: [kind], exact: true });
+    },
   });
+  return (
+    <Button variant="default" size={size} flex="none" loading={cancel.isPending} onClick={() => cancel.mutate()}>
+      Cancel
+    </Button>
+  );
+}
+
+/** `silent` is for a server that has stopped answering, when the last progress would be out of date. */
+export function Running({ kind, job, silent }: Props & { silent: boolean }) {
   const percent = Math.round(100 * job.progress);
+  if (silent) {
+    return (
+      <div role="status">
+        <Empty
+          title="The server is not answering"
+          text="This page keeps trying. The work is not lost: it is taken up again when the server is back."
+        />
+      </div>
+    );
+  }
   return (
     <Stack maw={560} mx="auto" py={56} px="md" gap="sm">
       <Group justify="space-between" wrap="nowrap">
@@ -25,11 +52,7 @@ export function Running({ kind, job }: { kind: JobKind; job: Job }) {
         <Text size="sm" c="dimmed">
           The work goes on if you leave this page.
         </Text>
-        {job.mine && (
-          <Button variant="default" loading={cancel.isPending} onClick={() => cancel.mutate()}>
-            Cancel
-          </Button>
-        )}
+        {job.mine && <Cancel kind={kind} job={job} />}
       </Group>
     </Stack>
   );

@@ -57,6 +57,9 @@ export function Delete({ kind, item, onClose, onDeleted }: Props & { onDeleted?:
     onSuccess: async () => {
       await onDeleted?.();
       forget(kind, item.id);
+      // A data set takes with it the means to rerun its jobs.
+      if (kind === "datasets")
+        for (const jobs of ["analyses", "comparisons"]) void cache.invalidateQueries({ queryKey: [jobs] });
       await refreshList(kind);
       onClose();
     },

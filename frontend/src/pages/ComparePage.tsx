@@ -1,22 +1,25 @@
 import { SimpleGrid, Stack } from "@mantine/core";
 import { useQueries, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { useSearchParams } from "react-router";
 import { body, client, type Api } from "../api/client";
-import { datasetQuery, jobQuery, modelsQuery } from "../api/queries";
+import { datasetQuery, datasetsQuery, jobQuery, modelsQuery, type Models } from "../api/queries";
+import { ChosenDatasets } from "../compare/ChosenDatasets";
 import { DatasetChoice } from "../compare/DatasetChoice";
+import { classesIn, KnownClasses } from "../compare/KnownClasses";
 import { Vary } from "../compare/Vary";
+import { toldApart } from "../compare/words";
 import { Card } from "../components/Card";
 import { Disclosure } from "../components/Disclosure";
-import { Form } from "../components/Form";
 import { Loaded } from "../components/Loaded";
 import { PageTitle } from "../components/PageTitle";
 import { choicesIn } from "../dataset/choices";
+import { useCorrections } from "../dataset/useCorrections";
 import { KRange } from "../form/KRange";
 import { Fields, GroupedFields } from "../form/Options";
 import { RadioCards } from "../form/RadioCards";
-import { RunBar } from "../form/RunBar";
-import { changed, type Schema } from "../form/schema";
+import { RunForm } from "../form/RunForm";
+import { changed, complaints } from "../form/schema";
+import { useDraft } from "../form/useKept";
 import { useSubmit } from "../jobs/useSubmit";
 import { count } from "../words";
 
@@ -51,69 +54,77 @@ export function ComparePage() {
   );
 }
 
-function GridForm({ schemas, earlier }: { schemas: Record<"Spec" | "Grid", Schema>; earlier?: Api<"Comparison"> }) {
-  const [ids, setIds] = useState(earlier?.dataset_ids ?? []);
-  const [grid, setGrid] = useState<Grid>(earlier?.grid ?? { preset: "methods" });
-  const { preset, vary = {}, options = {} } = grid;
-  const datasets = useQueries({ queries: ids.map(datasetQuery) });
-  const choices = choicesIn(...datasets.flatMap(({ data }) => data?.preview ?? []));
+function GridForm({ schemas, earlier }: { schemas: Models; earlier?: Api<"Comparison"> }) {
+  const [ids, setIds] = useDraft("datasets", earlier?.dataset_ids ?? []);
+  const [grid, setGrid] = useDraft<Grid>("grid", earlier?.grid ?? { preset: "methods" });
+  const { preset, vary = {}, options = {}, labels } = grid;
+  const datasets = useQueries({ queries: ids.map(datasetQuery) }).flatMap(({ data }) => data ?? []);
+  const all = useQuery(datasetsQuery).data ?? [];
+  const names = datasets.map(({ id, name }) => toldApart(all)[all.findIndex((other) => other.id === id)] ?? name);
+  const { correctionsOf, obstacles: unread } = useCorrections(datasets, schemas.ReadOptions);
+  const choices = choicesIn(...datasets.map(({ preview }) => preview));
+  const isScored = datasets.some((dataset) => classesIn(dataset, labels));
   const submission = useSubmit("comparisons", () => {
-    const given = changed(schemas.Grid, { ...grid, options: changed(schemas.Spec, options) });
-    return body(client.POST("/api/v1/comparisons", { body: { dataset_ids: ids, grid: given } }));
+    const shown = { ...grid, labels: isScored ? labels : null, options: changed(schemas.Spec, options) };
+    const request = { dataset_ids: datasets.map(({ id }) => id), grid: changed(schemas.Grid, shown) };
+    return body(client.POST("/api/v1/comparisons", { body: { ...request, name: earlier?.name } }));
   });
-  const isEmpty = !preset && !Object.keys({ ...vary, ...grid.specs }).length;
-  const lacking = (!ids.length && "Choose at least one data set.") || (isEmpty && "Choose an option to vary.");
+  const unscored = names.filter((_, index) => isScored && !classesIn(datasets[index]!, labels));
+  const obstacles = [
+    ...(datasets.length ? unread : ["Choose at least one data set."]),
+    ...(preset || Object.keys({ ...vary, ...grid.specs }).length ? [] : ["Choose an option to vary."]),
+    ...unscored.map((name) => `Choose the known classes in ${name}.`),
+    ...complaints(schemas.Grid, grid),
+    ...complaints(schemas.Spec, options),
+  ];
 
   return (
     <Stack>
       <Card title="1. Choose data sets" caption="With several, the methods are also ranked across them.">
         <DatasetChoice ids={ids} onChange={setIds} />
+        <ChosenDatasets datasets={datasets} names={names} model={schemas.ReadOptions} correctionsOf={correctionsOf} />
       </Card>
-      <Form onSubmit={() => submission.mutate()}>
-        <Stack>
-          <Card title="2. Choose what to compare">
-            <RadioCards
-              label="Compare"
-              cards={PRESETS}
-              value={preset ?? "own"}
-              onChange={(chosen) => setGrid({ ...grid, vary: {}, preset: chosen === "own" ? null : chosen })}
-            />
-            {!preset && <Vary spec={schemas.Spec} value={vary} onChange={(next) => setGrid({ ...grid, vary: next })} />}
-            <Fields
-              names={["labels", "noise", "repeats"]}
-              model={schemas.Grid}
-              values={grid}
-              onChange={setGrid}
-              choices={choices}
-              unset={{ labels: "None" }}
-            />
-            <Disclosure label="Options for every run">
-              <Stack gap="lg">
-                <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
-                  <KRange
-                    schema={schemas.Spec.properties?.k ?? {}}
-                    value={options.k}
-                    onChange={(k) => setGrid({ ...grid, options: { ...options, k } })}
-                  />
-                </SimpleGrid>
-                <GroupedFields
-                  except={["k", "nulls"]}
-                  model={schemas.Spec}
-                  values={options}
-                  onChange={(next) => setGrid({ ...grid, options: next })}
-                  choices={choices}
-                />
-              </Stack>
-            </Disclosure>
-          </Card>
-          <RunBar
-            label="Run comparison"
-            text={lacking || `${PRESETS[preset ?? "own"].title}, on ${count(ids.length, "data set")}.`}
-            disabled={!!lacking}
-            submission={submission}
+      <RunForm
+        label="Run comparison"
+        summary={`${PRESETS[preset ?? "own"].title}, on ${count(datasets.length, "data set")}.`}
+        obstacles={obstacles}
+        submission={submission}
+      >
+        <Card title="2. Choose what to compare">
+          <RadioCards
+            label="Compare"
+            cards={PRESETS}
+            value={preset ?? "own"}
+            onChange={(chosen) => setGrid({ ...grid, vary: {}, preset: chosen === "own" ? null : chosen })}
           />
-        </Stack>
-      </Form>
+          {!preset && <Vary spec={schemas.Spec} value={vary} onChange={(next) => setGrid({ ...grid, vary: next })} />}
+          <KnownClasses
+            datasets={datasets}
+            names={names}
+            labels={labels}
+            onChange={(next) => setGrid({ ...grid, labels: next })}
+          />
+          <Fields names={["noise", "repeats"]} model={schemas.Grid} values={grid} onChange={setGrid} />
+          <Disclosure label="Options for every run">
+            <Stack gap="lg">
+              <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
+                <KRange
+                  schema={schemas.Spec.properties?.k ?? {}}
+                  value={options.k}
+                  onChange={(k) => setGrid({ ...grid, options: { ...options, k } })}
+                />
+              </SimpleGrid>
+              <GroupedFields
+                except={["k", "nulls"]}
+                model={schemas.Spec}
+                values={options}
+                onChange={(next) => setGrid({ ...grid, options: next })}
+                choices={choices}
+              />
+            </Stack>
+          </Disclosure>
+        </Card>
+      </RunForm>
     </Stack>
   );
 }

@@ -6,8 +6,7 @@ import type { Api } from "../api/client";
 import { datasetQuery, examplesQuery, jobQuery, modelsQuery } from "../api/queries";
 import { Loaded } from "../components/Loaded";
 import { PageTitle } from "../components/PageTitle";
-import { Reading } from "../dataset/Reading";
-import { SpecForm } from "../dataset/SpecForm";
+import { Setup } from "../dataset/Setup";
 
 export function DatasetPage() {
   const { id = "" } = useParams();
@@ -37,14 +36,9 @@ export function DatasetPage() {
             </Alert>
           )}
           <Loaded query={models}>
-            {({ Spec, ReadOptions }) => (
-              <Stack>
-                <Reading dataset={dataset} model={ReadOptions} />
-                {!earlier.isLoading && (
-                  <SpecForm key={from} dataset={dataset} model={Spec} initial={earlier.data?.spec ?? dataset.spec} />
-                )}
-              </Stack>
-            )}
+            {(schemas) =>
+              !earlier.isLoading && <Setup key={from} dataset={dataset} schemas={schemas} earlier={earlier.data} />
+            }
           </Loaded>
         </Stack>
       )}

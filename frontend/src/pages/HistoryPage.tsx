@@ -1,32 +1,53 @@
-import { Anchor, Badge, Button, Stack, Table, Text, VisuallyHidden } from "@mantine/core";
+import { Button, Stack, Text, TextInput } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { KeyRound } from "lucide-react";
+import { KeyRound, Search } from "lucide-react";
 import { Link } from "react-router";
-import type { Api, Job } from "../api/client";
-import { datasetsQuery, jobsQuery } from "../api/queries";
+import type { Job } from "../api/client";
+import { datasetsQuery, jobsQuery, modelsQuery } from "../api/queries";
 import { Card } from "../components/Card";
 import { Dialog } from "../components/Dialog";
 import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
+import { Problem } from "../components/Notices";
 import { PageTitle } from "../components/PageTitle";
-import type { Kind } from "../jobs/dialogs";
-import { ItemMenu } from "../jobs/ItemMenu";
+import { useDraft } from "../form/useKept";
+import { Items, type Entry } from "../history/Items";
+import { describeJob } from "../jobs/description";
 import { OwnerToken } from "../shell/OwnerToken";
-import { date, describeJob, label, shape } from "../words";
-
-type Item = Job | Api<"DatasetSummary">;
-
-const STATUS_COLOURS = { queued: "brand", running: "brand", done: "teal", failed: "red", cancelled: "gray" };
+import { shape } from "../words";
 
 export function HistoryPage() {
   const analyses = useQuery(jobsQuery("analyses"));
   const comparisons = useQuery(jobsQuery("comparisons")).data ?? [];
   const datasets = useQuery(datasetsQuery).data ?? [];
+  const model = useQuery(modelsQuery).data?.Spec;
   const [showsToken, token] = useDisclosure();
+  const [search, setSearch] = useDraft("search", "");
+
+  const matches = ({ item, answer, details }: Entry) =>
+    search
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => `${item.name} ${answer ?? ""} ${details}`.toLowerCase().includes(word));
+  const entry = (job: Job): Entry => ({ item: job, answer: job.error?.message, details: describeJob(job, model) });
+  const found = {
+    analyses: (analyses.data ?? []).map(entry).filter(matches),
+    comparisons: comparisons.map(entry).filter(matches),
+    datasets: datasets.map((item) => ({ item, details: shape(item) })).filter(matches),
+  };
+
   return (
-    <Stack>
+    <Stack maw={1040} mx="auto">
       <PageTitle title="History" text="Only you see this list. Others can open an item only if you give them its link.">
+        <TextInput
+          type="search"
+          aria-label="Search your history"
+          placeholder="Search"
+          leftSection={<Search size={16} />}
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
         <Button variant="default" leftSection={<KeyRound size={16} />} onClick={token.open}>
           Owner token
         </Button>
@@ -36,11 +57,14 @@ export function HistoryPage() {
           <OwnerToken />
         </Dialog>
       )}
+      {analyses.data && <Problem error={analyses.error} />}
       <Card title="Analyses">
         <Loaded query={analyses}>
-          {(items) =>
-            items.length ? (
-              <Items kind="analyses" items={items} />
+          {(all) =>
+            found.analyses.length ? (
+              <Items kind="analyses" entries={found.analyses} />
+            ) : all.length ? (
+              <Text size="sm">None matches “{search}”.</Text>
             ) : (
               <Empty
                 order={3}
@@ -55,63 +79,16 @@ export function HistoryPage() {
           }
         </Loaded>
       </Card>
-      {comparisons.length > 0 && (
+      {found.comparisons.length > 0 && (
         <Card title="Comparisons">
-          <Items kind="comparisons" items={comparisons} />
+          <Items kind="comparisons" entries={found.comparisons} />
         </Card>
       )}
-      {datasets.length > 0 && (
+      {found.datasets.length > 0 && (
         <Card title="Data sets">
-          <Items kind="datasets" items={datasets} />
+          <Items kind="datasets" entries={found.datasets} />
         </Card>
       )}
     </Stack>
-  );
-}
-
-function Items({ kind, items }: { kind: Kind; items: Item[] }) {
-  return (
-    <Table highlightOnHover>
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th scope="col">Name</Table.Th>
-          {kind !== "datasets" && (
-            <Table.Th scope="col" w={120}>
-              Status
-            </Table.Th>
-          )}
-          <Table.Th scope="col" w={190}>
-            Created
-          </Table.Th>
-          <Table.Th scope="col" w={56}>
-            <VisuallyHidden>Actions</VisuallyHidden>
-          </Table.Th>
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {items.map((item) => (
-          // Not keyed by id, which changes under an open dialog when a link is withdrawn.
-          <Table.Tr key={item.created_at}>
-            <Table.Td className="wrap">
-              <Anchor component={Link} to={`/${kind}/${item.id}`} size="sm" fw={600}>
-                {item.name}
-              </Anchor>
-              <Text size="xs" c="dimmed">
-                {"status" in item ? describeJob(item) : shape(item)}
-              </Text>
-            </Table.Td>
-            {"status" in item && (
-              <Table.Td>
-                <Badge color={STATUS_COLOURS[item.status]}>{label(item.status)}</Badge>
-              </Table.Td>
-            )}
-            <Table.Td c="dimmed">{date(item.created_at)}</Table.Td>
-            <Table.Td>
-              <ItemMenu kind={kind} item={item} />
-            </Table.Td>
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
   );
 }

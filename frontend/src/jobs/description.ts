@@ -1,0 +1,39 @@
+import type { Job } from "../api/client";
+import { conditions } from "../form/mappings";
+import { changed, variants, type Schema } from "../form/schema";
+import { label, number } from "../words";
+
+const MOST_LISTED = 3;
+
+const some = (items: string[]) =>
+  items.length > MOST_LISTED
+    ? `${items.slice(0, MOST_LISTED - 1).join(", ")} and ${number(items.length - MOST_LISTED + 1)} more`
+    : items.join(", ");
+
+/** An option's value as the form shows it. */
+export function optionValue(schema: Schema, value: unknown): string {
+  const [type = {}] = variants(schema);
+  if (typeof value === "string") return type.enum ? label(value) : value;
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (Array.isArray(value))
+    return type.items ? some(value.map((item) => optionValue(type.items!, item))) || "None" : value.join(" to ");
+  if (typeof value !== "object") return JSON.stringify(value);
+  const entries = Object.entries(value ?? {}) as [string, number | string[]][];
+  return some(conditions(Object.fromEntries(entries.map(([name, held]) => [name, [held].flat().map(String)]))));
+}
+
+export function describeOption(model: Schema | undefined, name: string, value: unknown): string {
+  const schema = model?.properties?.[name] ?? {};
+  return `${schema.title ?? label(name)}: ${optionValue(schema, value)}`;
+}
+
+/** A job's data, and each option that is not the default. `model` is the schema of the options. */
+export function describeJob(job: Job, model?: Schema): string {
+  if ("grid" in job) return `Comparison of ${job.grid.preset ?? "options"} on ${some(job.dataset_names)}`;
+  const options = model && Object.entries(changed(model, job.spec)).map((pair) => describeOption(model, ...pair));
+  const parts = [
+    job.name !== job.dataset_name && job.dataset_name,
+    options?.join(" · ") || (model && "Default options"),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

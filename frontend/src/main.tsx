@@ -10,7 +10,6 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createHashRouter, RouterProvider } from "react-router";
-import { client } from "./api/client";
 import { cache } from "./api/queries";
 import { AnalysisPage } from "./pages/AnalysisPage";
 import { ComparePage } from "./pages/ComparePage";
@@ -20,14 +19,10 @@ import { HistoryPage } from "./pages/HistoryPage";
 import { HomePage } from "./pages/HomePage";
 import { Broken, NotFound } from "./shell/Failures";
 import { Shell } from "./shell/Shell";
+import { followTokenLink, TokenLink } from "./shell/TokenLink";
 import { readableColours, theme } from "./theme";
 
-// `subtyper serve` opens the page at #token=..., so that a local user's history outlives their cookies.
-const token = /^#token=(\w+)$/.exec(location.hash)?.[1];
-if (token) {
-  history.replaceState(null, "", "#/");
-  await client.POST("/api/v1/session", { body: { token } });
-}
+const refused = await followTokenLink();
 
 // Ids are secrets. In the fragment they reach no server's log.
 const router = createHashRouter([
@@ -50,14 +45,12 @@ const router = createHashRouter([
   },
 ]);
 
-// The link may also be pasted into a tab that already has the page open.
-addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
-
 createRoot(document.getElementById("root")!).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={readableColours} forceColorScheme="light">
       <QueryClientProvider client={cache}>
         <Notifications />
+        {refused && <TokenLink {...refused} />}
         <RouterProvider router={router} />
       </QueryClientProvider>
     </MantineProvider>

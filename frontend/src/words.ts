@@ -9,6 +9,9 @@ const NAMES: Record<string, string> = {
   kmeans: "k-means",
   "kmeans++": "k-means++",
   pam: "PAM",
+  nmf: "NMF",
+  gmm: "Gaussian mixture",
+  combat: "ComBat",
   clr: "Centred log-ratio",
   pca: "PCA",
   cmds: "Classical MDS",
@@ -32,9 +35,6 @@ const NAMES: Record<string, string> = {
   p_value: "p",
   cluster: "Group",
   best_cluster: "At the strongest split",
-  spec: "Recipe",
-  other: "Other recipe",
-  dataset: "Data set",
   k: "k",
   z: "z",
   n: "n",
@@ -49,8 +49,17 @@ export function label(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll(/[_-]/g, " ");
 }
 
+/** The server names an option as “Samples are in” (samples_in). The second name is for scripts. */
+export const withoutKeywords = (message: string) => message.replaceAll(/(?<=”) \([a-z_]+\)/g, "");
+
 export const count = (n: number, noun: string, plural = `${noun}s`) =>
   `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+
+/** The first few, and how many more. */
+export const some = (items: string[], most = 3) =>
+  items.length > most
+    ? `${items.slice(0, most - 1).join(", ")} and ${number(items.length - most + 1)} more`
+    : items.join(", ");
 
 /** Three significant digits, but whole numbers in full. */
 export function number(value: number): string {
@@ -68,8 +77,28 @@ export const date = (iso: string) =>
 
 export const percent = (share: number) => (share < 0.005 ? "under 1%" : `${Math.round(100 * share)}%`);
 
+export const groupTitle = ({ display }: Api<"Analysis">, k: number, group: number) =>
+  display.names?.[k]?.[group] ?? `Group ${group}`;
+
 /** What was clustered. Replicates are merged into specimens first. */
 export const unit = ({ recipe }: Api<"Result">) => (recipe.replicates === "none" ? "sample" : "specimen");
 
 export const shape = ({ n_samples, n_features }: { n_samples: number; n_features: number }, noun = "sample") =>
   `${count(n_samples, noun)} × ${count(n_features, "feature")}`;
+
+const LONGEST_IN_FULL = 24;
+
+/** Long names without the start and the end that they share, such as a folder and an extension. */
+export function distinctParts(names: string[]): string[] {
+  const pieces = names.map((name) => name.split(/(?<=[/\\|;._ -])/));
+  const long = pieces.filter((_, index) => names[index]!.length > LONGEST_IN_FULL);
+  return pieces.map((own, index) => {
+    // Its likes are those that start as it does: a table of paths may have other columns too.
+    const likes = long.filter((other) => other !== own && other[0] === own[0]);
+    if (!long.includes(own) || !likes.length) return names[index]!;
+    const start = own.findIndex((piece, at) => likes.some((other) => other[at] !== piece));
+    const end = own.findLastIndex((piece, at) => likes.some((other) => other.at(at - own.length) !== piece)) + 1;
+    if (start < 0 || end <= start) return names[index]!;
+    return `${start ? "…" : ""}${own.slice(start, end).join("")}${end < own.length ? "…" : ""}`;
+  });
+}

@@ -19,10 +19,14 @@ _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", 
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@contextmanager
-def chromium():
+def need_page():
     if not (PAGE.is_dir() and AXE.exists()):
         missing("the page is not built: run `npm ci && npm run build` in frontend")
+
+
+@contextmanager
+def chromium():
+    need_page()
     path = shutil.which("chromium") or missing("chromium is not installed")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser:
         yield browser
@@ -81,6 +85,17 @@ class Visitor:
             expect(self.button(f"Remove {annotations.name}")).to_be_visible()
         self.button("Continue").click()
 
+    def drop(self, title, *paths):
+        """Drags files or folders from the disk onto a drop zone, as the system would."""
+        zone = self.page.locator(".drop", has_text=title)
+        zone.scroll_into_view_if_needed()
+        box = zone.bounding_box()
+        at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        devtools = self.context.new_cdp_session(self.page)
+        for step in ("dragEnter", "dragOver", "drop"):
+            devtools.send("Input.dispatchDragEvent", {"type": step, "data": data, **at})
+
     def run(self):
         self.button("Run analysis").click()
         self.await_verdict()
@@ -119,7 +134,7 @@ class Visitor:
     @contextmanager
     def saving(self, path):
         with self.page.expect_download() as download:
-            yield
+            yield download
         download.value.save_as(path)
 
     @contextmanager

@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -27,7 +28,7 @@ def test_from_upload_to_download(visit, files, tmp_path):
     reading = user.card("1. Check the reading")
     expect(reading).to_contain_text("The samples are in columns")
     expect(reading).to_contain_text("gut (24), skin (18), mouth (12)")
-    expect(reading.get_by_role("rowheader")).to_have_text(["=1+1", "<a href=x>y</a>", "007", "P03", "P04"])
+    expect(reading.get_by_role("columnheader")).to_contain_text(["=1+1", "<a href=x>y</a>", "007", "P03"])
 
     page.get_by_role("radio", name="PWSC").click()
     page.get_by_label("Polynomial").fill("0, 1, 0.5")
@@ -63,7 +64,7 @@ def test_from_upload_to_download(visit, files, tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip") as archive:
         spec = json.loads(archive.read("spec.json"))
         assert (spec["method"], spec["polynomial"], spec["k"]) == ("pwsc", [0, 1, 0.5], [2, 6])
-        assert pd.read_csv(archive.open("assignments.csv"))["cluster"].tolist() == [1] * 24 + [2] * 18 + [3] * 12
+        assert pd.read_csv(archive.open("assignments_k3.csv"))["cluster"].tolist() == [1] * 24 + [2] * 18 + [3] * 12
 
     user.button("Show the code").click()
     for language, words in {"Python": "subtyper.run(", "Command line": "subtyper run", "curl": user.url}.items():
@@ -73,7 +74,7 @@ def test_from_upload_to_download(visit, files, tmp_path):
     user.audit()
 
 
-def test_an_example_shows_progress_and_is_cancelled(visit):
+def test_a_running_job_outlives_a_restart_and_is_cancelled(visit, site):
     user = visit()
     page = user.page
     page.goto("/")
@@ -89,7 +90,18 @@ def test_an_example_shows_progress_and_is_cancelled(visit):
     user.button("Run analysis").click()
     begun = re.compile("^[1-9]")
     expect(page.get_by_role("progressbar")).to_have_attribute("aria-valuenow", begun)
+
+    site.api.kill()
+    expect(page.get_by_role("heading", name="The server is not answering")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    site.api.start()
+    expect(page.get_by_role("progressbar")).to_have_attribute("aria-valuenow", begun)
+    user.forgive("status of 50", "net::ERR_")
+
+    page.get_by_role("link", name="History").click()
     user.button("Cancel").click()
+    expect(user.card("Analyses")).to_contain_text("Cancelled")
+    user.card("Analyses").get_by_role("link").click()
     expect(page.get_by_role("heading", name="Cancelled")).to_be_visible()
 
     page.get_by_role("link", name="Change the options and run again").click()
@@ -97,10 +109,51 @@ def test_an_example_shows_progress_and_is_cancelled(visit):
     expect(page.get_by_label("Resamples")).to_have_value("50000")
 
 
+def test_a_link_carries_only_the_annotations_that_its_owner_leaves_in(visit, files, tmp_path):
+    clinical = pd.read_csv(files / "clinical.csv", dtype=str)
+    clinical["hiv"] = np.where(clinical["site"] == "gut", "seropositive", "seronegative")
+    clinical["mrn"] = 7_340_000 + 13 * clinical.index
+    clinical.to_csv(tmp_path / "clinical.csv", index=False)
+    owner, guest = visit(), visit()
+    owner.upload(files / "counts.tsv", tmp_path / "clinical.csv")
+    owner.run()
+    heatmap = owner.plot("Clustering heatmap")
+    expect(heatmap).to_contain_text("hiv")
+    expect(heatmap).not_to_contain_text("mrn")
+
+    owner.choose("Actions for", "Share by link")
+    ticks = {name: owner.page.get_by_role("checkbox", name=name) for name in ("site", "hiv", "mrn")}
+    assert {name: tick.is_checked() for name, tick in ticks.items()} == {"site": True, "hiv": True, "mrn": False}
+    ticks["hiv"].click()
+    expect(heatmap).not_to_contain_text("hiv")
+    owner.audit()
+
+    answers = []
+    guest.page.on("response", lambda response: "/api/" in response.url and answers.append(response))
+    guest.page.goto(owner.page.get_by_label("Link", exact=True).input_value())
+    guest.await_verdict()
+    guest.open_tab("Annotations")
+    with guest.saving(tmp_path / "report.html"):
+        guest.choose("Download", re.compile("^Report"))
+    seen = (tmp_path / "report.html").read_text() + "".join(
+        answer.text() for answer in answers if "json" in answer.headers["content-type"]
+    )
+    assert "mouth" in seen
+    assert re.findall(r"""seropositive|["'>](?:hiv|mrn)["'<]|7340013""", seen) == []
+
+    owner.button("Withdraw link").click()
+    expect(owner.page.get_by_text("The old link no longer works")).to_be_visible()
+    guest.page.reload()
+    expect(guest.page.get_by_text("There is nothing at this address")).to_be_visible()
+    guest.expect_refusal(404)
+
+
 def test_a_cbioportal_study_becomes_survival_curves_and_a_report_on_a_tablet(visit, tmp_path):
-    study = sorted(real_path("files", "cbioportal_nsclc_pd1_msk_2018").iterdir())
+    study = real_path("files", "cbioportal_nsclc_pd1_msk_2018")
     user = visit(viewport=TABLET, has_touch=True)
-    user.upload(study)
+    user.page.goto("/")
+    user.drop("Drop your data table", study)
+    user.button("Continue").click()
     expect(user.card("1. Check the reading")).to_contain_text("Samples240")
     user.audit()
     user.run()
@@ -108,7 +161,7 @@ def test_a_cbioportal_study_becomes_survival_curves_and_a_report_on_a_tablet(vis
     user.audit()
     user.open_tab("Markers")
     expect(user.card("Co-occurring and exclusive pairs")).to_contain_text("mutually exclusive")
-    user.open_tab("Annotations and survival")
+    user.open_tab("Annotations")
     expect(user.plot("Survival")).to_contain_text(re.compile("log-rank", re.IGNORECASE))
     expect(user.plot("Survival")).to_contain_text(re.compile("at risk", re.IGNORECASE))
     user.audit()

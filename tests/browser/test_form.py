@@ -10,7 +10,7 @@ from subtyper.options.spec import Spec
 def test_a_reading_is_asked_for_and_corrected(enter, tmp_path):
     names = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "imp", "jay", "kea", "lynx", "mole", "newt"]
     values = np.random.default_rng(0).normal(size=(8, 6)).round(2)
-    values[0, 0] = 999.7
+    values[0, 0] = 1234.56
     pd.DataFrame(values, index=names[:8], columns=names[8:]).to_csv(tmp_path / "square.csv")
     pd.DataFrame({"sample": names[8:], "diet": list("aabbcc")}).to_csv(tmp_path / "diet.csv", index=False)
     user = enter()
@@ -19,7 +19,8 @@ def test_a_reading_is_asked_for_and_corrected(enter, tmp_path):
     user.button("Each row is a sample").click()
     user.expect_refusal(422)
     expect(reading).to_contain_text("Samples8Features6")
-    expect(reading.locator("tbody td").first).to_have_text("1,000")
+    expect(reading.locator("tbody td").first).to_have_text("1234.56")
+    address = page.url
     user.button("Swap samples and features").click()
     expect(reading).to_contain_text("Samples6Features8")
     user.settle()
@@ -32,6 +33,7 @@ def test_a_reading_is_asked_for_and_corrected(enter, tmp_path):
     user.button("Read again").click()
     expect(reading).to_contain_text("Samples6Features7")
     assert len(user.context.request.get("/api/v1/datasets").json()) == 1
+    assert page.url == address
 
     page.get_by_label("Most groups").fill("9")
     user.button("Run analysis").click()
@@ -150,7 +152,7 @@ def test_a_run_waits_for_corrections_and_annotations(enter, files):
     user.upload(files / "genera.csv")
     user.button("Correct the reading").click()
     user.field("Samples are in").select_option("columns")
-    expect(page.get_by_text("A correction to the reading of genera.csv is not applied")).to_be_in_viewport()
+    expect(page.get_by_text("A correction to the reading of genera.csv is not applied")).to_be_visible()
     expect(run).to_be_disabled()
     user.button("Discard").click()
     expect(run).to_be_enabled()
@@ -195,3 +197,47 @@ def test_a_changed_file_is_named_and_whoever_leaves_an_upload_is_left_alone(ente
         expect(user.card("Analyses")).to_be_visible()
     expect(page.get_by_text("“genera.csv” is in your History")).to_be_visible()
     expect(user.card("Data sets")).to_contain_text("genera.csv")
+
+
+def test_a_dropped_folder_of_one_file_for_each_sample_becomes_one_table(enter, files, tmp_path):
+    counts = pd.read_csv(files / "counts.tsv", sep="\t", index_col=0).iloc[:, 3:15]
+    for sample, column in counts.items():
+        (tmp_path / "run" / sample).mkdir(parents=True)
+        column.to_csv(tmp_path / "run" / sample / "counts.txt", sep="\t", header=False)
+    (tmp_path / "run" / ".DS_Store").write_bytes(bytes(64))
+    user = enter()
+    user.page.goto("/")
+    user.drop("Drop your data table", tmp_path / "run")
+    user.drop("Sample annotations", files / "clinical.csv")
+    expect(user.page.get_by_role("button", name="Remove")).to_have_count(13)
+    user.button("Continue").click()
+    expect(user.card("1. Check the reading")).to_contain_text("Samples12Features30")
+    expect(user.card("1. Check the reading")).to_contain_text("gut (12)")
+
+
+def test_a_click_changes_what_a_column_is_and_attached_files_are_replaced(enter, files, tmp_path):
+    clinical = pd.read_csv(files / "clinical.csv", dtype=str)
+    clinical.rename(columns={"site": "organ"}).to_csv(tmp_path / "organs.csv", index=False)
+    user = enter()
+    reading = user.card("1. Check the reading")
+    user.upload(files / "genera.csv", files / "clinical.csv")
+    user.choose("Genus00: Data", "Annotation")
+    expect(reading).to_contain_text("Features29")
+    expect(reading).to_contain_text("2 sample annotations")
+    user.choose("Genus00: Annotation", "Data")
+    expect(reading).to_contain_text("Features30")
+
+    user.page.get_by_label("File to replace clinical.csv").set_input_files(tmp_path / "organs.csv")
+    expect(reading).to_contain_text("1 sample annotationorgan")
+    user.button("Remove organs.csv").click()
+    expect(reading).to_contain_text("No sample annotations")
+
+
+def test_an_example_keeps_its_source_when_it_is_read_again(enter):
+    user = enter()
+    user.page.goto("/")
+    user.page.get_by_role("button", name="Iris flowers").click()
+    user.card("1. Check the reading").get_by_role("columnheader").first.get_by_role("button").click()
+    user.page.get_by_role("menuitem", name="Set aside").click()
+    expect(user.card("1. Check the reading")).to_contain_text("Features3")
+    expect(user.page.get_by_text("Source:")).to_be_visible()

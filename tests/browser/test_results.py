@@ -1,14 +1,27 @@
 """The page of a finished analysis."""
 
+import base64
 import re
+import subprocess
+import zipfile
+from xml.etree import ElementTree
 
 import pandas as pd
 from playwright.sync_api import expect
 
 from subtyper.present.drawing.style import GROUP_COLOURS
-from tests.browser.driving import analyse
+from tests.browser.driving import PHONE, analyse
+from tests.services import program
 
 HEATMAP = "Clustering heatmap"
+SHARE_OF_EDGES = """async source => {
+    const picture = Object.assign(new Image(), {src: source});
+    await picture.decode();
+    const {width, height} = picture, brush = new OffscreenCanvas(width, height).getContext("2d");
+    brush.drawImage(picture, 0, 0);
+    const line = new Uint32Array(brush.getImageData(width / 4, height / 2, width / 2, 1).data.buffer);
+    return line.filter((colour, place) => colour !== line[place - 1]).length / line.length;
+}"""
 
 
 def test_the_heatmap_zooms_searches_and_saves(enter, files, tmp_path):
@@ -38,6 +51,81 @@ def test_the_heatmap_zooms_searches_and_saves(enter, files, tmp_path):
             user.button(f"Save {HEATMAP} as {kind}").click()
         assert (tmp_path / kind).read_bytes().startswith(signature)
     assert "P53" in (tmp_path / "SVG").read_text()
+
+
+def test_a_saved_figure_is_at_the_chosen_k_at_a_set_size_and_sharp_in_another_program(enter, files, tmp_path):
+    user = analyse(enter(), files)
+    with user.saving(tmp_path / "wide.svg") as download, user.delaying(re.compile("figures/heatmap")):
+        user.page.get_by_role("radiogroup", name="Number of groups").get_by_text("4", exact=True).click()
+        expect(user.card("Group 4")).to_be_visible()
+        user.button(f"Save {HEATMAP} as SVG").click()
+    assert download.value.suggested_filename == "heatmap_k4.svg"
+    assert "4 (n = " in (tmp_path / "wide.svg").read_text()
+
+    user.page.set_viewport_size(PHONE)
+    with user.saving(tmp_path / "narrow.svg"):
+        user.button(f"Save {HEATMAP} as SVG").click()
+    wide, narrow = (ElementTree.parse(tmp_path / name).getroot() for name in ("wide.svg", "narrow.svg"))
+    assert wide.attrib == narrow.attrib
+
+    drawn = subprocess.check_output([program("rsvg-convert"), "--zoom=2", tmp_path / "wide.svg"])
+    # Across the middle of the cells. Where they are smeared, nearly every pixel differs from its neighbour.
+    assert 0.02 < user.page.evaluate(SHARE_OF_EDGES, f"data:image/png;base64,{base64.b64encode(drawn).decode()}") < 0.25
+
+
+def test_every_file_is_at_the_chosen_k_with_the_names_of_its_groups(enter, files, tmp_path):
+    user = analyse(enter(), files)
+    page = user.page
+    user.move_k(4)
+    user.button("Name group 2").click()
+    page.keyboard.type("<i>Skin</i>")
+    page.keyboard.press("Enter")
+    expect(user.card("<i>Skin</i>")).to_be_visible()
+    expect(user.plot(HEATMAP)).to_contain_text("<i>Skin</i>")
+
+    with user.saving(tmp_path / "all.zip") as download:
+        user.choose("Download", "Everything")
+    assert download.value.suggested_filename == "subtyper_k4.zip"
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        assigned = pd.read_csv(archive.open(next(name for name in archive.namelist() if "assignments" in name)))
+    assert assigned["cluster"].nunique() == 4
+    assert set(assigned.loc[assigned["cluster"] == 2, "group_name"]) == {"<i>Skin</i>"}
+    user.button("Show the code").click()
+    expect(page.get_by_role("tabpanel", name="Python")).to_contain_text("k=4")
+
+
+def test_a_change_of_tab_keeps_the_chosen_feature_and_search(enter, files):
+    user = analyse(enter(), files)
+    page = user.page
+    user.open_tab("Markers")
+    user.card("Markers").get_by_role("searchbox").fill("genus2")
+    user.field("Find a feature").fill("Genus21")
+    page.get_by_role("option", name="Genus21").click()
+    user.open_tab("Evidence")
+    user.open_tab("Markers")
+    expect(user.field("Find a feature")).to_have_value("Genus21")
+    expect(page.locator(".js-plotly-plot").filter(has_text="Genus21")).to_be_visible()
+    expect(user.card("Markers")).to_contain_text("30 rows")
+
+
+def test_moving_between_analyses_while_they_are_drawn_logs_no_error(enter, files):
+    user = enter()
+    addresses = [analyse(user, files).page.url for _ in range(2)]
+    # Leaves as soon as Plotly has begun on a figure, and before it has fitted the margins.
+    user.page.evaluate(
+        """async addresses => {
+            for (const address of [...addresses, ...addresses]) {
+                const before = document.querySelector(".js-plotly-plot");
+                location.href = address;
+                await new Promise(begun => new MutationObserver(() => {
+                    if (![null, before].includes(document.querySelector(".js-plotly-plot"))) begun();
+                }).observe(document.body, {childList: true, subtree: true}));
+            }
+        }""",
+        addresses,
+    )
+    user.settle()
+    assert user.faults == []
 
 
 def test_markers_by_keyboard_and_the_place_is_kept(enter, files):

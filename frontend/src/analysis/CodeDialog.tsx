@@ -1,9 +1,11 @@
 import { Code, Group, Tabs, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { at, body, client } from "../api/client";
+import { body, client } from "../api/client";
+import { shown } from "../api/queries";
 import { Copy } from "../components/Copy";
 import { Dialog } from "../components/Dialog";
 import { Loaded } from "../components/Loaded";
+import { useFinished } from "./context";
 
 const LANGUAGES = [
   ["python", "Python"],
@@ -11,10 +13,12 @@ const LANGUAGES = [
   ["curl", "curl"],
 ] as const;
 
-export function CodeDialog({ id, onClose }: { id: string; onClose: () => void }) {
+export function CodeDialog({ onClose }: { onClose: () => void }) {
+  const { analysis, savedK: k } = useFinished();
+  const params = { path: { id: analysis.id }, query: { k } };
   const code = useQuery({
-    queryKey: ["code", id],
-    queryFn: () => body(client.GET("/api/v1/analyses/{id}/code", at(id))),
+    queryKey: shown(analysis.id, "code", k),
+    queryFn: () => body(client.GET("/api/v1/analyses/{id}/code", { params })),
   });
   return (
     <Dialog title="Repeat this analysis in code" size={820} onClose={onClose}>

@@ -1,12 +1,14 @@
-import { Button, Group, Paper, SimpleGrid, Skeleton, Text, Title, UnstyledButton } from "@mantine/core";
+import { ActionIcon, Button, Group, Paper, SimpleGrid, Skeleton, Text, Title, UnstyledButton } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Split } from "lucide-react";
+import { Pencil, Split } from "lucide-react";
+import { useState } from "react";
 import { at, body, client } from "../api/client";
-import { tableQuery } from "../api/queries";
+import { tableQuery, type TableQuery } from "../api/queries";
 import { Problem } from "../components/Notices";
 import { Swatch } from "../components/Swatch";
+import { NameGroups } from "../display/NameGroups";
 import { useSubmit } from "../jobs/useSubmit";
-import { count, percent, unit } from "../words";
+import { count, groupTitle, percent, unit } from "../words";
 import { useFinished } from "./context";
 
 interface Marker {
@@ -23,11 +25,16 @@ const SIGNIFICANT = 0.05;
 
 /** Each group's size and strongest markers. */
 export function GroupCards() {
-  const { analysis, result, k } = useFinished();
-  const top = useQuery({
-    ...tableQuery(analysis.id, "markers", { k, per_cluster: NAMED, limit: NAMED * k }),
+  const { analysis, result, contents, k } = useFinished();
+  const [naming, setNaming] = useState<number>();
+  // What another k said of a group of the same number must not be shown meanwhile.
+  const fresh = (name: string, query: TableQuery) => ({
+    ...tableQuery(analysis.id, name, { k, ...query }),
     placeholderData: undefined,
+    enabled: contents.tables.some((table) => table.name === name),
   });
+  const top = useQuery(fresh("markers", { per_cluster: NAMED, limit: NAMED * k }));
+  const groups = useQuery(fresh("groups", { limit: k }));
   const markers = (top.data?.rows as Marker[] | undefined)?.filter(
     ({ effect, fdr }) => effect > 0 && fdr < SIGNIFICANT,
   );
@@ -36,30 +43,40 @@ export function GroupCards() {
   );
   return (
     <>
-      <SimpleGrid minColWidth={250} autoFlow="auto-fit" aria-busy={top.isPending}>
+      <SimpleGrid minColWidth={250} autoFlow="auto-fit" aria-busy={top.isLoading || groups.isLoading}>
         {result.sizes[k]?.map((size, index) => {
           const group = index + 1;
+          const title = groupTitle(analysis, k, group);
+          const processes = groups.data?.rows[index]?.top_processes as string | undefined;
           return (
-            <Paper key={group} component="section" aria-label={`Group ${group}`} withBorder p="md" miw={0}>
-              <Group justify="space-between" wrap="nowrap" align="flex-start">
-                <div>
-                  <Title order={2} size="h3">
-                    <Swatch group={group} />
-                    Group {group}
-                  </Title>
-                  <Text size="sm" c="dimmed">
-                    {count(size, unit(result))} · {percent(size / result.n_samples)}
-                  </Text>
-                </div>
+            <Paper key={group} component="section" aria-label={title} withBorder p="md" miw={0}>
+              <Group gap={4} wrap="nowrap" align="flex-start">
+                <Title order={2} size="h3">
+                  <Swatch group={group} />
+                  {title}
+                </Title>
+                {analysis.mine && (
+                  <ActionIcon
+                    variant="subtle"
+                    color="gray"
+                    size={24}
+                    aria-label={`Name group ${group}`}
+                    title="Name this group"
+                    onClick={() => setNaming(group)}
+                  >
+                    <Pencil size={13} />
+                  </ActionIcon>
+                )}
                 {analysis.dataset_id && size >= FEWEST_TO_SPLIT && (
                   <Button
                     variant="subtle"
                     size="compact-xs"
                     h={24}
+                    ml="auto"
+                    flex="none"
                     leftSection={<Split size={13} />}
                     aria-label={`Subgroups of group ${group}`}
                     title="Analyse this group's samples on their own"
-                    disabled={recluster.isPending}
                     loading={recluster.isPending && recluster.variables === group}
                     onClick={() => recluster.start(group)}
                   >
@@ -67,16 +84,28 @@ export function GroupCards() {
                   </Button>
                 )}
               </Group>
+              <Text size="sm" c="dimmed">
+                {count(size, unit(result))} · {percent(size / result.n_samples)}
+              </Text>
               {markers ? (
                 <Markers markers={markers.filter(({ cluster }) => cluster === group)} />
               ) : (
-                <Skeleton h={45} mt="xs" animate={top.isPending} />
+                top.isLoading && <Skeleton h={45} mt="xs" />
+              )}
+              {processes && (
+                <Text size="xs" mt="xs" className="wrap">
+                  <Text span inherit c="dimmed">
+                    Raised processes:{" "}
+                  </Text>
+                  {processes}
+                </Text>
               )}
             </Paper>
           );
         })}
       </SimpleGrid>
       <Problem error={recluster.error ?? top.error} />
+      {naming && <NameGroups first={naming} onClose={() => setNaming(undefined)} />}
     </>
   );
 }

@@ -4,10 +4,12 @@ import { useFinished, usePlace } from "./context";
 const MOST_BUTTONS = 14;
 
 export function KControl() {
-  const { result, k } = useFinished();
+  const { result, k, savedK } = useFinished();
   const [, go] = usePlace();
   const ks = result.ks.map(String);
-  const supported = result.supported.includes(k);
+  const supported = result.supported.includes(k) && result.outcome !== "confounded";
+  // Samples along a gradient are not shown in groups until the user asks for some.
+  const value = result.outcome === "continuum" && !savedK ? "" : String(k);
   return (
     <Group gap="sm">
       <Text id="k-label" fw={600} size="sm">
@@ -16,8 +18,8 @@ export function KControl() {
       {ks.length > MOST_BUTTONS ? (
         <NativeSelect
           aria-labelledby="k-label"
-          data={ks}
-          value={k}
+          data={value ? ks : ["", ...ks]}
+          value={value}
           onChange={({ target }) => go({ k: target.value })}
         />
       ) : (
@@ -28,14 +30,21 @@ export function KControl() {
           transitionDuration={100}
           styles={{ label: { minWidth: 34 } }}
           data={ks}
-          value={String(k)}
+          value={value}
           onChange={(chosen) => go({ k: chosen })}
         />
       )}
       <Group gap={6} role="status">
-        {k === result.best_k && ks.length > 1 && <Badge>Strongest split</Badge>}
-        {result.p_value !== null && (
-          <Badge color={supported ? "teal" : "yellow"}>{supported ? "Well supported" : "Not well supported"}</Badge>
+        {value && k === result.best_k && ks.length > 1 && <Badge>Strongest split</Badge>}
+        {value && result.p_value !== null && (
+          <Badge color={supported ? "teal" : "yellow"}>
+            {supported ? "Well supported" : result.outcome === "confounded" ? "Not a finding" : "Not well supported"}
+          </Badge>
+        )}
+        {value && k !== result.k && (
+          <Text size="sm" c="dimmed">
+            {result.evidence[k]}
+          </Text>
         )}
       </Group>
     </Group>

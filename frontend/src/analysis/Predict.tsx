@@ -6,20 +6,21 @@ import { at, body, client, multipart, saveFile } from "../api/client";
 import { Card } from "../components/Card";
 import { FileDrop } from "../components/FileDrop";
 import { Notices } from "../components/Notices";
-import { UploadProblem, type Axis } from "../dataset/UploadProblem";
+import { UploadProblem } from "../dataset/UploadProblem";
+import type { Values } from "../form/schema";
 import { LocalTable } from "../tables/LocalTable";
 import { count } from "../words";
 import { useFinished } from "./context";
 
 export function Predict() {
   const { analysis, result, k } = useFinished();
-  const [upload, setUpload] = useState<{ file: File[]; samples_in?: Axis; time: number }>();
+  const [upload, setUpload] = useState<{ file: File[]; options?: Values; time: number }>();
   // A query, so that the assignments follow k as every other table does.
   const prediction = useQuery({
-    queryKey: ["prediction", analysis.id, k, upload?.time, upload?.samples_in],
+    queryKey: ["prediction", analysis.id, k, upload?.time, upload?.options],
     queryFn: upload
       ? async () => {
-          const form = await multipart({ file: upload.file, samples_in: upload.samples_in, k });
+          const form = await multipart({ ...upload.options, file: upload.file, k });
           return body(client.POST("/api/v1/analyses/{id}/predict", { ...at(analysis.id), ...form }));
         }
       : skipToken,
@@ -43,7 +44,8 @@ export function Predict() {
       />
       <UploadProblem
         error={prediction.error}
-        onAnswer={(samples_in) => upload && setUpload({ ...upload, samples_in })}
+        options={upload?.options}
+        onAnswer={(options) => upload && setUpload({ ...upload, options })}
       />
       {assigned && (
         <>

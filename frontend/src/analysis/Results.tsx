@@ -1,6 +1,6 @@
 import { Stack, Tabs } from "@mantine/core";
 import { useRef } from "react";
-import type { Api } from "../api/client";
+import { Survival } from "../display/Survival";
 import { useFinished, usePlace } from "./context";
 import { GroupCards } from "./GroupCards";
 import { KControl } from "./KControl";
@@ -8,26 +8,14 @@ import { Predict } from "./Predict";
 import { Section } from "./Section";
 import { Findings, Verdict } from "./Verdict";
 
-type SectionName = Api<"FigureInfo">["section"];
-
-const SECTIONS: Record<SectionName, string> = {
-  groups: "Groups",
-  evidence: "Evidence",
-  markers: "Markers",
-  clinical: "Annotations",
-  weights: "Weights",
-  fuzzy: "Fuzzy clustering",
-  replicates: "Replicates",
-};
 const PREDICT = "new-samples";
 
 export function Results() {
-  const { contents } = useFinished();
+  const { contents, result, savedK } = useFinished();
   const [place, go] = usePlace();
   const tabs = useRef<HTMLDivElement>(null);
-  const filled = new Set([...contents.figures, ...contents.tables].map(({ section }) => section));
-  const sections = (Object.keys(SECTIONS) as SectionName[]).filter((name) => filled.has(name));
-  const tab = [...sections, PREDICT].find((name) => name === place.get("tab")) ?? "groups";
+  const { sections } = contents;
+  const tab = [...sections.map(({ name }) => name), PREDICT].find((name) => name === place.get("tab")) ?? "groups";
 
   function open(chosen: string | null) {
     if (chosen) go({ tab: chosen });
@@ -42,21 +30,21 @@ export function Results() {
         <div className="controls">
           <KControl />
           <Tabs.List aria-label="Results" mt={6}>
-            {sections.map((name) => (
+            {sections.map(({ name, tab }) => (
               <Tabs.Tab key={name} value={name}>
-                {SECTIONS[name]}
-                {name === "clinical" && contents.endpoints.length > 0 && " and survival"}
+                {tab}
               </Tabs.Tab>
             ))}
             <Tabs.Tab value={PREDICT}>New samples</Tabs.Tab>
           </Tabs.List>
         </div>
-        {sections.map((name) => (
-          <Tabs.Panel key={name} value={name} pt="md" mih="70vh">
+        {sections.map((section) => (
+          <Tabs.Panel key={section.name} value={section.name} pt="md" mih="70vh">
             <Stack>
-              {(name === "groups" || name === "clinical") && <Findings />}
-              {name === "groups" && <GroupCards />}
-              <Section name={name} />
+              {["groups", "clinical"].includes(section.name) && <Findings />}
+              {section.name === "groups" && (result.outcome !== "continuum" || savedK) && <GroupCards />}
+              {section.name === "clinical" && <Survival />}
+              <Section section={section} />
             </Stack>
           </Tabs.Panel>
         ))}

@@ -1,35 +1,45 @@
 import { Group, List, Paper, Stack, Text, ThemeIcon, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { CircleCheck, CircleDashed, CircleHelp } from "lucide-react";
+import { CircleCheck, CircleDashed, CircleHelp, MoveHorizontal, TriangleAlert } from "lucide-react";
 import { body, client } from "../api/client";
+import { shown } from "../api/queries";
 import { Disclosure } from "../components/Disclosure";
 import { Notices, Problem } from "../components/Notices";
 import { shape, unit } from "../words";
 import { useFinished } from "./context";
 
 const LOOKS = {
-  found: { Icon: CircleCheck, color: "teal" },
+  groups: { Icon: CircleCheck, color: "teal" },
+  continuum: { Icon: MoveHorizontal, color: "brand" },
+  confounded: { Icon: TriangleAlert, color: "yellow" },
   none: { Icon: CircleDashed, color: "gray" },
   untested: { Icon: CircleHelp, color: "gray" },
 };
 
 export function Verdict() {
   const { result } = useFinished();
-  const { Icon, color } = LOOKS[result.p_value === null ? "untested" : result.supported.length ? "found" : "none"];
+  const { Icon, color } = LOOKS[result.p_value === null && result.outcome === "groups" ? "untested" : result.outcome];
+  // The first sentence is the answer, and any others qualify it.
+  const [answer, ...more] = result.verdict.split(/(?<=\.) (?=[A-Z])/);
   return (
     <Paper component="section" aria-label="Verdict" withBorder p="lg">
       <Group wrap="nowrap" align="flex-start">
-        <ThemeIcon variant="light" color={color} size={44} radius="xl">
+        <ThemeIcon variant="light" color={color} size={44} radius="xl" visibleFrom="xs">
           <Icon size={24} />
         </ThemeIcon>
         <Stack gap="xs" flex={1} miw={0}>
           <div>
-            <Title order={2} fz={22}>
-              {result.verdict}
+            <Title order={2} fz={{ base: 18, xs: 22 }}>
+              {answer}
             </Title>
+            {more.length > 0 && (
+              <Text mt={4} className="wrap">
+                {more.join(" ")}
+              </Text>
+            )}
             <Text size="sm" c="dimmed" mt={4}>
               From {shape(result, unit(result))}.
-              {result.k === 1 &&
+              {result.outcome === "none" &&
                 ` The strongest split is into ${result.best_k}. Take it as a lead, and not as a finding.`}
             </Text>
           </div>
@@ -52,7 +62,7 @@ export function Findings() {
   const { analysis, k, result } = useFinished();
   const params = { path: { id: analysis.id }, query: { k } };
   const findings = useQuery({
-    queryKey: ["findings", params],
+    queryKey: shown(analysis.id, "findings", k),
     queryFn: ({ signal }) => body(client.GET("/api/v1/analyses/{id}/findings", { params, signal })),
     placeholderData: (previous) => previous,
   });

@@ -1,10 +1,12 @@
 import type { FileWithPath } from "@mantine/dropzone";
 import createClient from "openapi-fetch";
 import type { Readable } from "openapi-typescript-helpers";
+import { withoutKeywords } from "../words";
 import type { components, paths } from "./schema";
 
 export type Api<Name extends keyof components["schemas"]> = Readable<components["schemas"][Name]>;
 export type Job = Api<"Analysis"> | Api<"Comparison">;
+export type Display = Api<"Display-Output">;
 export type JobKind = "analyses" | "comparisons";
 
 export const client = createClient<paths>();
@@ -13,6 +15,8 @@ export class ApiError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** The choices, where the error is a question about a file. */
+    readonly answers: Api<"Answer">[] = [],
   ) {
     super(message);
   }
@@ -27,7 +31,7 @@ export async function body<T>(request: Promise<{ data?: T; error?: unknown; resp
   });
   if (response.ok) return data as T;
   const problem = (error as Partial<Api<"ErrorResponse">> | undefined)?.error;
-  if (problem) throw new ApiError(problem.code, problem.message);
+  if (problem) throw new ApiError(problem.code, withoutKeywords(problem.message), problem.answers);
   throw new ApiError(NO_ANSWER, `The server answered with status ${response.status}. Try again in a moment.`);
 }
 

@@ -78,9 +78,20 @@ export const jobQuery = <Kind extends Job>(kind: JobKind, id: string) =>
       held && !isActive(held as Job) && isActive(news as Job) ? held : replaceEqualDeep(held, news),
   });
 
+/** The key of everything that shows an analysis, and so has to be fetched again when its display changes. */
+export const shown = (id: string, ...what: unknown[]) => ["shown", id, ...what];
+
+export async function redraw(id: string) {
+  // The contents come first, because a figure or a choice that is on show may have left them.
+  await cache.invalidateQueries({ queryKey: shown(id, "result") });
+  await new Promise(requestAnimationFrame);
+  cache.removeQueries({ queryKey: shown(id), type: "inactive" });
+  void cache.invalidateQueries({ queryKey: shown(id), predicate: ({ queryKey }) => queryKey[2] !== "result" });
+}
+
 export const resultQuery = (id: string) =>
   queryOptions({
-    queryKey: ["result", id],
+    queryKey: shown(id, "result"),
     queryFn: async () => {
       const [result, contents] = await Promise.all([
         body(client.GET("/api/v1/analyses/{id}/result", at(id))),
@@ -92,7 +103,7 @@ export const resultQuery = (id: string) =>
 
 export const figureQuery = (id: string, name: string, query: View) =>
   queryOptions({
-    queryKey: ["figure", id, name, query],
+    queryKey: shown(id, "figure", name, query),
     queryFn: ({ signal }) => {
       const params = { path: { id, name }, query };
       return body(client.GET("/api/v1/analyses/{id}/figures/{name}", { params, signal })) as Promise<Figure>;
@@ -104,7 +115,7 @@ export const figureQuery = (id: string, name: string, query: View) =>
 
 export const tableQuery = (id: string, name: string, query: TableQuery) =>
   queryOptions({
-    queryKey: ["table", id, name, query],
+    queryKey: shown(id, "table", name, query),
     queryFn: ({ signal }) =>
       body(client.GET("/api/v1/analyses/{id}/tables/{name}", { params: { path: { id, name }, query }, signal })),
     placeholderData: keepPreviousData,

@@ -53,7 +53,7 @@ export interface paths {
         };
         /**
          * Get Session
-         * @description The caller's token, to take to another computer.
+         * @description The caller's token, to take to another computer, and those that this browser has used before.
          */
         get: operations["get_session"];
         put?: never;
@@ -140,10 +140,14 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        put?: never;
+        /**
+         * Correct Reading
+         * @description The same, but in this dataset's place and under its id. Earlier analyses keep the reading that they used.
+         */
+        put: operations["correct_reading"];
         /**
          * Reread Dataset
-         * @description Read the same files with these options in place of the old ones, and any more annotations, as a new dataset.
+         * @description Read the same files as a new dataset, with these options in place of the old, and files added or removed.
          */
         post: operations["reread_dataset"];
         delete?: never;
@@ -209,7 +213,7 @@ export interface paths {
         put?: never;
         /**
          * Submit Analysis
-         * @description Queue an analysis. One that cannot run or cannot fit is refused here, with the reason.
+         * @description Queue an analysis. One that cannot fit, or whose options do not suit the data, is refused with the reason.
          */
         post: operations["submit_analysis"];
         delete?: never;
@@ -239,8 +243,11 @@ export interface paths {
         delete: operations["delete_analysis"];
         options?: never;
         head?: never;
-        /** Rename Analysis */
-        patch: operations["rename_analysis"];
+        /**
+         * Change Analysis
+         * @description Rename it or, once it is done, change how it is shown.
+         */
+        patch: operations["change_analysis"];
         trace?: never;
     };
     "/api/v1/analyses/{id}/events": {
@@ -349,7 +356,7 @@ export interface paths {
         };
         /**
          * Get Contents
-         * @description The figures, tables and files that this analysis has.
+         * @description The figures, tables and files that this analysis has, and the annotations that they carry.
          */
         get: operations["get_contents"];
         put?: never;
@@ -387,7 +394,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Figure */
+        /**
+         * Get Figure
+         * @description It also takes the `controls` that `contents` lists for it.
+         */
         get: operations["get_figure"];
         put?: never;
         post?: never;
@@ -463,7 +473,7 @@ export interface paths {
         };
         /**
          * Get Code
-         * @description The Python, command line and curl that repeat the analysis.
+         * @description The Python, command line and curl that repeat the analysis, and save it at k.
          */
         get: operations["get_code"];
         put?: never;
@@ -683,6 +693,13 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
             /**
+             * Dataset Ids
+             * @description Given to the owner only: those that still exist.
+             */
+            dataset_ids: string[];
+            /** Dataset Names */
+            dataset_names: string[];
+            /**
              * Dataset Id
              * @description Given to the owner only, and only while the dataset exists.
              */
@@ -690,6 +707,23 @@ export interface components {
             /** Dataset Name */
             dataset_name: string;
             spec: components["schemas"]["Spec"];
+            /**
+             * Changed Options
+             * @description The options that are not at their defaults.
+             */
+            changed_options: {
+                [key: string]: unknown;
+            };
+            display: components["schemas"]["Display-Output"];
+            /** @description Given to the owner only, once the analysis is done. */
+            summary: components["schemas"]["Summary"] | null;
+        };
+        /** AnalysisChange */
+        AnalysisChange: {
+            /** Name */
+            name?: string | null;
+            /** @description Its fields that are left out stay as they are. */
+            display?: components["schemas"]["Display-Input"] | null;
         };
         /** AnalysisRequest */
         AnalysisRequest: {
@@ -705,12 +739,16 @@ export interface components {
              *       "keep_controls": false,
              *       "drop_features": [],
              *       "features_where": {},
+             *       "keep_sex_linked": false,
              *       "impute": "auto",
              *       "max_missing": 0.5,
              *       "min_prevalence": 0,
              *       "normalize": "auto",
              *       "transform": "auto",
              *       "scale": "auto",
+             *       "batch_method": "centre",
+             *       "protect": [],
+             *       "subject": "auto",
              *       "replicates": "auto",
              *       "reduction": "geometric-median",
              *       "weights": "auto",
@@ -721,14 +759,14 @@ export interface components {
              *         0,
              *         1
              *       ],
+             *       "layer_weights": {},
+             *       "layer_options": {},
              *       "algorithm": "auto",
              *       "distance": "auto",
              *       "minkowski_p": 3,
              *       "linkage": "auto",
-             *       "resamples": 1000,
              *       "sample_fraction": 0.8,
              *       "feature_fraction": 1,
-             *       "exact_limit": 20000,
              *       "start": "auto",
              *       "restarts": 10,
              *       "choose_by": "silhouette",
@@ -741,6 +779,12 @@ export interface components {
              *     }
              */
             spec?: components["schemas"]["Spec"];
+            display?: components["schemas"]["Display-Input"] | null;
+            /**
+             * Rerun Of
+             * @description An analysis of the caller's, whose name and display it takes over.
+             */
+            rerun_of?: string | null;
             /** Name */
             name?: string | null;
         };
@@ -759,6 +803,18 @@ export interface components {
              * @description The commonest values, 30 at most.
              */
             levels: components["schemas"]["Level"][];
+        };
+        /** Answer */
+        Answer: {
+            /** Label */
+            label: string;
+            /**
+             * Options
+             * @description The reading options that give this answer.
+             */
+            options: {
+                [key: string]: unknown;
+            };
         };
         /** Code */
         Code: {
@@ -821,6 +877,11 @@ export interface components {
             /** Dataset Ids */
             dataset_ids: string[];
             /**
+             * Dataset Names
+             * @description What the tables call each. By default its own name.
+             */
+            dataset_names?: string[] | null;
+            /**
              * @default {
              *       "specs": {},
              *       "vary": {},
@@ -862,6 +923,8 @@ export interface components {
         };
         /** Contents */
         Contents: {
+            /** Sections */
+            sections: components["schemas"]["Section"][];
             /** Figures */
             figures: components["schemas"]["FigureInfo"][];
             /** Tables */
@@ -878,6 +941,46 @@ export interface components {
              * @description The values for a figure's `survival`.
              */
             endpoints: string[];
+            /**
+             * Carried
+             * @description Every annotation that the link, the report and the files carry.
+             */
+            carried: string[];
+            /**
+             * Hidden
+             * @description For the owner only: those that have been taken out.
+             */
+            hidden: string[];
+            /**
+             * Identifiers
+             * @description For the owner only: those that look like identifiers, and why.
+             */
+            identifiers: {
+                [key: string]: string;
+            };
+        };
+        /** ControlInfo */
+        ControlInfo: {
+            /**
+             * Name
+             * @description The query parameter. Figures and tables that have the same one share its value.
+             */
+            name: string;
+            /** Label */
+            label: string;
+            /**
+             * Kind
+             * @description One of `options`, several of them, a sample, a feature, or any text.
+             * @enum {string}
+             */
+            kind: "choice" | "choices" | "sample" | "feature" | "text";
+            /** Options */
+            options: components["schemas"]["Option"][];
+            /**
+             * Placeholder
+             * @description What leaving it out means. If empty, that is the first of `options`.
+             */
+            placeholder: string;
         };
         /**
          * Corner
@@ -927,6 +1030,10 @@ export interface components {
             spec: {
                 [key: string]: unknown;
             };
+            /** Files */
+            files: string[];
+            /** Annotation Files */
+            annotation_files: string[];
         };
         /** DatasetSummary */
         DatasetSummary: {
@@ -957,9 +1064,114 @@ export interface components {
              */
             example: string | null;
         };
+        /**
+         * Display
+         * @description Every figure, table and file follows it, and it is saved with the result.
+         */
+        "Display-Input": {
+            /**
+             * Survival
+             * @description Endpoints that you name yourself.
+             * @default []
+             */
+            survival?: components["schemas"]["SurvivalColumns-Input"][];
+            /**
+             * Adjust For
+             * @description The covariates of the Cox models. By default the likely ones, such as age.
+             */
+            adjust_for?: string[] | null;
+            /**
+             * Gene Sets
+             * @description Sets to test beside the Gene Ontology: by collection, and then the members by set.
+             * @default {}
+             */
+            gene_sets?: {
+                [key: string]: {
+                    [key: string]: string[];
+                };
+            };
+            /**
+             * Names
+             * @description Your names for the groups, by k and then by group: {"3": {"1": "Immune"}}.
+             * @default {}
+             */
+            names?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            /**
+             * Hidden
+             * @description Annotations that no figure, table, file or sentence may carry.
+             * @default []
+             */
+            hidden?: string[];
+            /**
+             * Identifiers
+             * @description Annotations that look like identifiers, such as record numbers, but are to be shown.
+             * @default []
+             */
+            identifiers?: string[];
+        };
+        /**
+         * Display
+         * @description Every figure, table and file follows it, and it is saved with the result.
+         */
+        "Display-Output": {
+            /**
+             * Survival
+             * @description Endpoints that you name yourself.
+             * @default []
+             */
+            survival?: components["schemas"]["SurvivalColumns-Output"][];
+            /**
+             * Adjust For
+             * @description The covariates of the Cox models. By default the likely ones, such as age.
+             */
+            adjust_for?: string[] | null;
+            /**
+             * Gene Sets
+             * @description Sets to test beside the Gene Ontology: by collection, and then the members by set.
+             * @default {}
+             */
+            gene_sets?: {
+                [key: string]: {
+                    [key: string]: string[];
+                };
+            };
+            /**
+             * Names
+             * @description Your names for the groups, by k and then by group: {"3": {"1": "Immune"}}.
+             * @default {}
+             */
+            names?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            /**
+             * Hidden
+             * @description Annotations that no figure, table, file or sentence may carry.
+             * @default []
+             */
+            hidden?: string[];
+            /**
+             * Identifiers
+             * @description Annotations that look like identifiers, such as record numbers, but are to be shown.
+             * @default []
+             */
+            identifiers?: string[];
+        };
+        /** EarlierToken */
+        EarlierToken: {
+            /** Token */
+            token: string;
+            /** N Items */
+            n_items: number;
+        };
         /** ErrorResponse */
         ErrorResponse: {
-            error: components["schemas"]["Problem"];
+            error: components["schemas"]["Refusal"];
         };
         /** Example */
         Example: {
@@ -984,6 +1196,11 @@ export interface components {
              * @default false
              */
             simulated?: boolean;
+            /**
+             * Layers
+             * @default []
+             */
+            layers?: string[];
         };
         /**
          * Figure
@@ -1007,13 +1224,17 @@ export interface components {
             title: string;
             /** Caption */
             caption: string;
-            /**
-             * Section
-             * @enum {string}
-             */
-            section: "groups" | "evidence" | "markers" | "clinical" | "weights" | "fuzzy" | "replicates";
+            /** Section */
+            section: string;
             /** By K */
             by_k: boolean;
+            /** Controls */
+            controls: components["schemas"]["ControlInfo"][];
+            /**
+             * Width
+             * @enum {string}
+             */
+            width: "half" | "full";
             /** Zoomable */
             zoomable: boolean;
         };
@@ -1147,6 +1368,13 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
             /**
+             * Dataset Ids
+             * @description Given to the owner only: those that still exist.
+             */
+            dataset_ids: string[];
+            /** Dataset Names */
+            dataset_names: string[];
+            /**
              * Dataset Id
              * @description Given to the owner only, and only while the dataset exists.
              */
@@ -1154,6 +1382,16 @@ export interface components {
             /** Dataset Name */
             dataset_name: string;
             spec: components["schemas"]["Spec"];
+            /**
+             * Changed Options
+             * @description The options that are not at their defaults.
+             */
+            changed_options: {
+                [key: string]: unknown;
+            };
+            display: components["schemas"]["Display-Output"];
+            /** @description Given to the owner only, once the analysis is done. */
+            summary: components["schemas"]["Summary"] | null;
         };
         /** NewComparison */
         NewComparison: {
@@ -1248,6 +1486,10 @@ export interface components {
             spec: {
                 [key: string]: unknown;
             };
+            /** Files */
+            files: string[];
+            /** Annotation Files */
+            annotation_files: string[];
         };
         /**
          * Notice
@@ -1258,6 +1500,13 @@ export interface components {
             code: string;
             /** Message */
             message: string;
+        };
+        /** Option */
+        Option: {
+            /** Value */
+            value: string;
+            /** Label */
+            label: string;
         };
         /** Prediction */
         Prediction: {
@@ -1544,8 +1793,39 @@ export interface components {
              */
             notices: components["schemas"]["Notice"][];
         };
-        /** ReadingForm */
-        ReadingForm: {
+        /** ReclusterRequest */
+        ReclusterRequest: {
+            /** K */
+            k: number;
+            /** Cluster */
+            cluster: number;
+        };
+        /** Refusal */
+        Refusal: {
+            /**
+             * Code
+             * @description Stable, for programs.
+             */
+            code: string;
+            /**
+             * Message
+             * @description What was found, and what to do.
+             */
+            message: string;
+            /**
+             * Answers
+             * @description Only where the error is a question about a file.
+             * @default []
+             */
+            answers?: components["schemas"]["Answer"][];
+        };
+        /** Rename */
+        Rename: {
+            /** Name */
+            name: string;
+        };
+        /** RereadingForm */
+        RereadingForm: {
             /**
              * Samples are in
              * @description Whether each row or each column is a sample.
@@ -1610,18 +1890,24 @@ export interface components {
              * @default []
              */
             annotations?: string[];
-        };
-        /** ReclusterRequest */
-        ReclusterRequest: {
-            /** K */
-            k: number;
-            /** Cluster */
-            cluster: number;
-        };
-        /** Rename */
-        Rename: {
-            /** Name */
-            name: string;
+            /**
+             * File
+             * @description More files of the study.
+             * @default []
+             */
+            file?: string[];
+            /**
+             * Remove Files
+             * @description Names from the dataset's `files`.
+             * @default []
+             */
+            remove_files?: string[];
+            /**
+             * Remove Annotations
+             * @description Names from the dataset's `annotation_files`.
+             * @default []
+             */
+            remove_annotations?: string[];
         };
         /**
          * Result
@@ -1688,6 +1974,27 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** Section */
+        Section: {
+            /** Name */
+            name: string;
+            /**
+             * Tab
+             * @description A word or two, for the page.
+             */
+            tab: string;
+            /**
+             * Title
+             * @description The heading in the report.
+             */
+            title: string;
+            /**
+             * If Empty
+             * @description What to say when nothing in it applies. Without this it is left out.
+             * @default
+             */
+            if_empty?: string;
+        };
         /** Session */
         Session: {
             /**
@@ -1700,6 +2007,16 @@ export interface components {
              * @description Whether the server is closed, and the caller has not given its key.
              */
             needs_key: boolean;
+            /**
+             * N Items
+             * @description The datasets, analyses and comparisons that the token owns.
+             */
+            n_items: number;
+            /**
+             * Earlier Tokens
+             * @description This browser's earlier tokens that still own something.
+             */
+            earlier_tokens: components["schemas"]["EarlierToken"][];
         };
         /** SessionRequest */
         SessionRequest: {
@@ -1708,6 +2025,12 @@ export interface components {
              * @description An owner token to take over, as on another computer.
              */
             token?: string | null;
+            /**
+             * Confirm
+             * @description A browser sends it once its user has read the `confirm_token` message.
+             * @default false
+             */
+            confirm?: boolean;
             /** Access Key */
             access_key?: string | null;
         };
@@ -1733,7 +2056,7 @@ export interface components {
             ] | null;
             /**
              * Seed
-             * @description The same data, options and seed give the same result.
+             * @description Picks the draws. The verdict and k do not depend on it.
              * @default 0
              */
             seed?: number;
@@ -1790,6 +2113,12 @@ export interface components {
                 [key: string]: string[];
             };
             /**
+             * Keep sex-linked genes
+             * @description Also cluster on Y genes, XIST, and X and Y methylation probes.
+             * @default false
+             */
+            keep_sex_linked?: boolean;
+            /**
              * Missing values
              * @description What replaces a missing value. auto: half the feature's minimum for intensities, otherwise its median.
              * @default auto
@@ -1823,11 +2152,6 @@ export interface components {
              */
             transform?: "auto" | "none" | "log" | "asinh" | "proportions" | "hellinger" | "clr" | "presence";
             /**
-             * Batch column
-             * @description Centre each feature within each value of this annotation.
-             */
-            batch?: string | null;
-            /**
              * Scaling
              * @description Centre each feature, or also give it unit variance.
              * @default auto
@@ -1839,6 +2163,40 @@ export interface components {
              * @description Cluster on this many features, those that vary most. 0 keeps all; by default the method decides.
              */
             top_features?: number | null;
+            /**
+             * Batch column
+             * @description Remove the differences between the values of this annotation. By default that is done where the groups follow a technical one; none never does.
+             */
+            batch?: string | null;
+            /**
+             * Batch correction
+             * @description centre evens out the batches' means; combat their variances too.
+             * @default centre
+             * @enum {string}
+             */
+            batch_method?: "centre" | "combat";
+            /**
+             * Protected annotations
+             * @description Annotations whose differences the batch correction must keep.
+             * @default []
+             */
+            protect?: string[];
+            /**
+             * Run order column
+             * @description Correct drift along this annotation, from the quality controls.
+             */
+            run_order?: string | null;
+            /**
+             * Most variation in controls
+             * @description Drop features whose SD in the quality controls is over this share of their mean. 0.3 is usual.
+             */
+            max_qc_variation?: number | null;
+            /**
+             * Subject column
+             * @description The annotation that names each sample's subject, whose samples count once in every test; auto; or none.
+             * @default auto
+             */
+            subject?: string;
             /**
              * Replicates
              * @description The annotation that names each sample's specimen; name-prefix or name-suffix for a part of the sample id; auto; or none.
@@ -1873,8 +2231,26 @@ export interface components {
              */
             polynomial?: number[];
             /**
+             * Layer weights
+             * @description How much each layer counts, by its name. A layer that is not listed has 1.
+             * @default {}
+             */
+            layer_weights?: {
+                [key: string]: number;
+            };
+            /**
+             * Options for one layer
+             * @description By a layer's name, the options of feature selection, preparation, batches, weights and distance that hold for it alone.
+             * @default {}
+             */
+            layer_options?: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /**
              * Algorithm
-             * @description What clusters each resample in a consensus.
+             * @description What clusters each resample in a consensus. In Python, also any scikit-learn clusterer.
              * @default auto
              * @enum {string}
              */
@@ -1894,17 +2270,16 @@ export interface components {
             minkowski_p?: number;
             /**
              * Linkage
-             * @description For hierarchical clustering, which choosing one implies. auto is Ward.
+             * @description For hierarchical clustering only. auto is Ward.
              * @default auto
              * @enum {string}
              */
             linkage?: "auto" | "ward" | "average" | "complete";
             /**
              * Resamples
-             * @description Draws in a consensus.
-             * @default 1000
+             * @description Draws in a consensus. By default 1,000, and fewer for slow algorithms or above 2,000 samples.
              */
-            resamples?: number;
+            resamples?: number | null;
             /**
              * Share of samples
              * @description The share of samples in each draw.
@@ -1919,10 +2294,9 @@ export interface components {
             feature_fraction?: number;
             /**
              * Exact limit
-             * @description Above this many distinct samples, weighted representatives are clustered and every sample joins one.
-             * @default 20000
+             * @description Above this many distinct samples, alike samples are clustered as one. By default 5,000, or fewer for slow algorithms.
              */
-            exact_limit?: number;
+            exact_limit?: number | null;
             /**
              * Fuzzifier
              * @description m. By default it comes from the data.
@@ -1972,6 +2346,70 @@ export interface components {
             /** Samples */
             samples: string[];
         };
+        /** Summary */
+        Summary: {
+            /** Verdict */
+            verdict: string;
+            /** Outcome */
+            outcome?: string | null;
+            /** K */
+            k: number;
+            /**
+             * Sizes
+             * @description Of the k groups.
+             */
+            sizes: number[];
+            /** N Samples */
+            n_samples: number;
+            /** N Features */
+            n_features: number;
+        };
+        /**
+         * SurvivalColumns
+         * @description The annotations of one endpoint. What is left out must follow from the names and values.
+         */
+        "SurvivalColumns-Input": {
+            /**
+             * Time
+             * @description The column of times; or two, the first for events and the second for the rest.
+             * @default []
+             */
+            time?: string | number | string[] | null;
+            /**
+             * Event
+             * @description The column that says whether the event happened.
+             */
+            event?: string | null;
+            /**
+             * Event Value
+             * @description Its value, or values, for an event. The others are censored.
+             * @default []
+             */
+            event_value?: string | number | string[] | null;
+        };
+        /**
+         * SurvivalColumns
+         * @description The annotations of one endpoint. What is left out must follow from the names and values.
+         */
+        "SurvivalColumns-Output": {
+            /**
+             * Time
+             * @description The column of times; or two, the first for events and the second for the rest.
+             * @default []
+             */
+            time?: string[];
+            /**
+             * Event
+             * @description The column that says whether the event happened.
+             */
+            event?: string | null;
+            /**
+             * Event Value
+             * @description Its value, or values, for an event. The others are censored.
+             * @default []
+             */
+            event_value?: string[];
+        };
         /** Table */
         Table: {
             /** Columns */
@@ -1997,13 +2435,18 @@ export interface components {
             title: string;
             /** Caption */
             caption: string;
-            /**
-             * Section
-             * @enum {string}
-             */
-            section: "groups" | "evidence" | "markers" | "clinical" | "weights" | "fuzzy" | "replicates";
+            /** Section */
+            section: string;
             /** By K */
             by_k: boolean;
+            /** Controls */
+            controls: components["schemas"]["ControlInfo"][];
+            /**
+             * Place
+             * @description Before the section's figures, after them, or folded away.
+             * @enum {string}
+             */
+            place: "lead" | "normal" | "detail";
         };
         /** UploadForm */
         UploadForm: {
@@ -2400,6 +2843,50 @@ export interface operations {
             };
         };
     };
+    correct_reading: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": components["schemas"]["RereadingForm"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewDataset"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
     reread_dataset: {
         parameters: {
             query?: never;
@@ -2411,7 +2898,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "multipart/form-data": components["schemas"]["ReadingForm"];
+                "multipart/form-data": components["schemas"]["RereadingForm"];
             };
         };
         responses: {
@@ -2768,7 +3255,7 @@ export interface operations {
             };
         };
     };
-    rename_analysis: {
+    change_analysis: {
         parameters: {
             query?: never;
             header?: never;
@@ -2779,7 +3266,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Rename"];
+                "application/json": components["schemas"]["AnalysisChange"];
             };
         };
         responses: {
@@ -3114,16 +3601,10 @@ export interface operations {
                 y0?: number | null;
                 /** @description Its other end. */
                 y1?: number | null;
-                /** @description The rows of the heatmap. */
-                features?: "markers" | "all";
-                /** @description The feature to show, or to find in the heatmap. */
-                feature?: string | null;
-                /** @description The sample to find in a heatmap or on the map. */
-                sample?: string | null;
-                /** @description The annotation to show, or to put first among the tracks. */
-                annotation?: string | null;
-                /** @description The survival endpoint to show. */
-                survival?: string | null;
+                /** @description The screen's room in pixels. Little room shortens the labels. */
+                width?: number | null;
+                /** @description Draw for saving: at a set size, and with names in full. */
+                journal?: boolean;
             };
             header?: never;
             path: {
@@ -3166,13 +3647,25 @@ export interface operations {
     get_table: {
         parameters: {
             query?: {
-                /** @description By default, best_k. */
+                /** @description The number of groups. By default the strongest split. */
                 k?: number | null;
+                /** @description One end of the zoom window on the x axis, in plot positions. */
+                x0?: number | null;
+                /** @description Its other end. */
+                x1?: number | null;
+                /** @description One end of the zoom window on the y axis, in plot positions. */
+                y0?: number | null;
+                /** @description Its other end. */
+                y1?: number | null;
+                /** @description The screen's room in pixels. Little room shortens the labels. */
+                width?: number | null;
+                /** @description Draw for saving: at a set size, and with names in full. */
+                journal?: boolean;
                 /** @description Keep this group's rows, if rows have a `cluster`. */
                 cluster?: number | null;
                 /** @description Keep only each group's first rows. */
                 per_cluster?: number | null;
-                /** @description Keep the rows with this in a text column, in any letter case. */
+                /** @description Keep the rows with this in a text column, in any case. Exact matches lead. */
                 search?: string;
                 /** @description A column. */
                 sort?: string | null;
@@ -3221,8 +3714,20 @@ export interface operations {
     get_file: {
         parameters: {
             query?: {
-                /** @description By default, best_k. */
+                /** @description The number of groups. By default the strongest split. */
                 k?: number | null;
+                /** @description One end of the zoom window on the x axis, in plot positions. */
+                x0?: number | null;
+                /** @description Its other end. */
+                x1?: number | null;
+                /** @description One end of the zoom window on the y axis, in plot positions. */
+                y0?: number | null;
+                /** @description Its other end. */
+                y1?: number | null;
+                /** @description The screen's room in pixels. Little room shortens the labels. */
+                width?: number | null;
+                /** @description Draw for saving: at a set size, and with names in full. */
+                journal?: boolean;
             };
             header?: never;
             path: {
@@ -3268,7 +3773,22 @@ export interface operations {
     };
     get_archive: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The number of groups. By default the strongest split. */
+                k?: number | null;
+                /** @description One end of the zoom window on the x axis, in plot positions. */
+                x0?: number | null;
+                /** @description Its other end. */
+                x1?: number | null;
+                /** @description One end of the zoom window on the y axis, in plot positions. */
+                y0?: number | null;
+                /** @description Its other end. */
+                y1?: number | null;
+                /** @description The screen's room in pixels. Little room shortens the labels. */
+                width?: number | null;
+                /** @description Draw for saving: at a set size, and with names in full. */
+                journal?: boolean;
+            };
             header?: never;
             path: {
                 id: string;
@@ -3312,7 +3832,10 @@ export interface operations {
     };
     get_code: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description By default, best_k. */
+                k?: number | null;
+            };
             header?: never;
             path: {
                 id: string;

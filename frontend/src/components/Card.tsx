@@ -11,7 +11,7 @@ interface Props extends PaperProps {
 export function Card({ title, caption, actions, children, ...props }: Props) {
   const id = useId();
   return (
-    <Paper component="section" aria-labelledby={id} withBorder p="lg" miw={0} {...props}>
+    <Paper component="section" aria-labelledby={id} withBorder p={{ base: "sm", xs: "lg" }} miw={0} {...props}>
       <Stack gap="md">
         <div>
           <Group justify="space-between" wrap="nowrap" align="flex-start">

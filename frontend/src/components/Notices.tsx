@@ -1,6 +1,7 @@
 import { Alert, List } from "@mantine/core";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { withoutKeywords } from "../words";
 
 export function Problem({ error, children }: { error: { message: string } | null; children?: ReactNode }) {
   if (!error) return null;
@@ -13,7 +14,7 @@ export function Problem({ error, children }: { error: { message: string } | null
 }
 
 export function Notices({ notices = [] }: { notices?: { message: string }[] }) {
-  const messages = [...new Set(notices.map(({ message }) => message))];
+  const messages = [...new Set(notices.map(({ message }) => withoutKeywords(message)))];
   if (!messages.length) return null;
   return (
     <Alert role="note" color="yellow" py="sm" icon={<TriangleAlert size={18} />} className="wrap">

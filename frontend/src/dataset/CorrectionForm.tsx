@@ -17,10 +17,15 @@ interface Props {
 }
 
 export function CorrectionForm({ preview, model, corrections, busy, onSubmit }: Props) {
-  const { options, used, sheets, ranks } = preview.reading;
+  const { options, used, sheets, ranks, quantities, columns } = preview.reading;
   // Some fields hold their own text, and have to be made afresh to forget it.
   const [discarded, setDiscarded] = useState(0);
-  const idle = [sheets.length < 2 && "sheet", !ranks.length && "rank"];
+  const idle = [
+    sheets.length < 2 && "sheet",
+    !ranks.length && "rank",
+    quantities.length < 2 && "quantity",
+    ...(columns.length ? [] : ["sample_column", "feature_column"]),
+  ];
   const names = Object.keys(model.properties ?? {}).filter((name) => !idle.includes(name));
   const told = Object.entries(used).filter(([name, value]) => value != null && value !== (options as Values)[name]);
   const unset = Object.fromEntries(told.map(([name, value]) => [name, `Automatic (${String(value)})`]));
@@ -35,7 +40,7 @@ export function CorrectionForm({ preview, model, corrections, busy, onSubmit }: 
     <Form onSubmit={() => message ?? onSubmit()}>
       <Stack align="stretch">
         <Fields
-          key={discarded}
+          key={`${discarded} ${JSON.stringify(options)}`}
           names={names}
           model={model}
           values={corrections.values}

@@ -1,14 +1,17 @@
-import { Button, Group, SimpleGrid, Text } from "@mantine/core";
+import { Button, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { ArrowLeftRight, Tags } from "lucide-react";
 import type { Api } from "../api/client";
 import { Card } from "../components/Card";
 import { Disclosure } from "../components/Disclosure";
 import { FileDrop } from "../components/FileDrop";
-import { Notices, Problem } from "../components/Notices";
+import { Notices } from "../components/Notices";
 import type { Schema, Values } from "../form/schema";
+import { AttachedFiles } from "./AttachedFiles";
 import { CorrectionForm } from "./CorrectionForm";
-import type { Corrections } from "./useCorrections";
+import { Picture } from "./Picture";
 import { Annotations, Corner, Facts } from "./preview";
+import { UploadProblem } from "./UploadProblem";
+import type { Corrections } from "./useCorrections";
 import { useReread } from "./useReread";
 
 interface Props {
@@ -30,10 +33,15 @@ export function Reading({ title, dataset, model, corrections }: Props) {
     <Card title={title} caption={`Layout: ${layout}. The samples are in ${samples_in} in the file, going by ${cue}.`}>
       <Facts preview={preview} />
       <Notices notices={notices} />
-      <Corner preview={preview} />
+      {preview.picture ? (
+        <Picture picture={preview.picture} samplesIn={samples_in} options={corrections.values} onChange={read} />
+      ) : (
+        <Corner preview={preview} />
+      )}
       <Group gap="xs">
         <Text size="sm" c="dimmed">
-          Each row above should be one of your samples.
+          Each {preview.picture && samples_in === "columns" ? "column" : "row"} of data above should be one of your
+          samples.
         </Text>
         <Button
           variant="default"
@@ -45,16 +53,20 @@ export function Reading({ title, dataset, model, corrections }: Props) {
           Swap samples and features
         </Button>
       </Group>
+      <UploadProblem error={reread.error} options={reread.variables} onAnswer={read} />
       <SimpleGrid cols={{ base: 1, sm: 2 }} style={{ alignItems: "start" }}>
         <Annotations preview={preview} />
-        <FileDrop
-          compact
-          icon={Tags}
-          title="Add sample annotations"
-          text="Drop a table with a row for each sample, or click to choose."
-          loading={reread.isPending}
-          onDrop={(annotations) => read({ annotations })}
-        />
+        <Stack gap="xs">
+          <AttachedFiles dataset={dataset} onChange={read} />
+          <FileDrop
+            compact
+            icon={Tags}
+            title="Add sample annotations"
+            text="Drop a table with a row for each sample, or click to choose."
+            loading={reread.isPending}
+            onDrop={(annotations) => read({ annotations })}
+          />
+        </Stack>
       </SimpleGrid>
       <Disclosure label="Correct the reading">
         <CorrectionForm
@@ -65,7 +77,6 @@ export function Reading({ title, dataset, model, corrections }: Props) {
           onSubmit={read}
         />
       </Disclosure>
-      <Problem error={reread.error} />
     </Card>
   );
 }

@@ -40,7 +40,11 @@ export function SpecForm({ dataset, model, earlier, obstacles }: Props) {
   const usualName = earlier?.name ?? dataset.name;
   const spec = changed(model, values);
   const submission = useSubmit("analyses", () =>
-    body(client.POST("/api/v1/analyses", { body: { dataset_id: dataset.id, spec, name: name.trim() || usualName } })),
+    body(
+      client.POST("/api/v1/analyses", {
+        body: { dataset_id: dataset.id, spec, name: name.trim() || null, rerun_of: earlier?.mine ? earlier.id : null },
+      }),
+    ),
   );
   const option = (name: string) => ({
     schema: model.properties?.[name] ?? {},

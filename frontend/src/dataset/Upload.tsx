@@ -1,16 +1,17 @@
-import { Button, CloseButton, Group, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Group, ScrollArea, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ArrowRight, FileText, FileUp, Tags } from "lucide-react";
+import { ArrowRight, FileUp, Tags } from "lucide-react";
 import { useState } from "react";
-import { body, client, multipart, type Api } from "../api/client";
+import { body, client, multipart, pathOf, type Api } from "../api/client";
 import { modelsQuery, SHOWN_IN_PLACE } from "../api/queries";
+import { useArrival } from "../api/useArrival";
 import { Disclosure } from "../components/Disclosure";
 import { FileDrop } from "../components/FileDrop";
+import { FileRow } from "../components/FileRow";
 import { Loaded } from "../components/Loaded";
 import { Fields } from "../form/Options";
 import type { Values } from "../form/schema";
 import { bytes } from "../words";
-import { useArrival } from "../api/useArrival";
 import { UploadProblem } from "./UploadProblem";
 
 export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }) {
@@ -34,6 +35,11 @@ export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }
     upload.reset();
   }
 
+  function answer(answered: Values) {
+    setOptions(answered);
+    upload.mutate(answered);
+  }
+
   return (
     <Stack>
       <SimpleGrid cols={{ base: 1, xs: 2 }} style={{ alignItems: "start" }}>
@@ -41,7 +47,7 @@ export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }
           <FileDrop
             icon={FileUp}
             title="Drop your data table, or click to choose"
-            text="CSV, TSV, Excel, GCT, MAF, QIIME, MetaPhlAn and more, or a cBioPortal study as a folder or zip."
+            text="CSV, Excel, R, AnnData, MAF, BIOM and more. A study, or a file for each sample, can be a folder or a zip."
             onDrop={chooseData}
           />
           <Chosen files={data} onChange={chooseData} />
@@ -56,7 +62,7 @@ export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }
           <Chosen files={annotations} onChange={setAnnotations} />
         </Stack>
       </SimpleGrid>
-      <UploadProblem error={upload.error} onAnswer={(samples_in) => upload.mutate({ ...options, samples_in })} />
+      <UploadProblem error={upload.error} options={options} onAnswer={answer} />
       {refused && (
         <Disclosure label="Say how to read the file">
           <Loaded query={models}>
@@ -90,16 +96,15 @@ export function Upload({ onRead }: { onRead: (dataset: Api<"Dataset">) => void }
 }
 
 function Chosen({ files, onChange }: { files: File[]; onChange: (files: File[]) => void }) {
-  return files.map((file, index) => (
-    <Group key={index} gap="xs" wrap="nowrap" pl="xs">
-      <FileText size={16} />
-      <Text size="sm" truncate flex={1}>
-        {file.name}
-      </Text>
-      <Text size="xs" c="dimmed">
-        {bytes(file.size)}
-      </Text>
-      <CloseButton size="sm" aria-label={`Remove ${file.name}`} onClick={() => onChange(files.toSpliced(index, 1))} />
-    </Group>
-  ));
+  return (
+    <ScrollArea.Autosize mah={200} type="auto" scrollbars="y" className="files">
+      {files.map((file, index) => (
+        <FileRow key={index} name={pathOf(file)} onRemove={() => onChange(files.toSpliced(index, 1))}>
+          <Text size="xs" c="dimmed">
+            {bytes(file.size)}
+          </Text>
+        </FileRow>
+      ))}
+    </ScrollArea.Autosize>
+  );
 }

@@ -2,18 +2,27 @@ import { Alert, Button, Group } from "@mantine/core";
 import { CircleHelp } from "lucide-react";
 import { ApiError } from "../api/client";
 import { Problem } from "../components/Notices";
+import type { Values } from "../form/schema";
 
-export type Axis = "rows" | "columns";
+interface Props {
+  error: Error | null;
+  /** The options that the file was refused with. */
+  options?: Values;
+  onAnswer: (options: Values) => void;
+}
 
-/** Why a file was not read. Where only its orientation is in doubt, the user is asked. */
-export function UploadProblem({ error, onAnswer }: { error: Error | null; onAnswer: (samplesIn: Axis) => void }) {
-  if (!(error instanceof ApiError && error.code === "orientation_unknown")) return <Problem error={error} />;
+/** Why a file was not read. Where the reader has a question, each answer is a button. */
+export function UploadProblem({ error, options = {}, onAnswer }: Props) {
+  if (!(error instanceof ApiError && error.answers.length)) return <Problem error={error} />;
   return (
-    <Alert title="Which way round is your table?" icon={<CircleHelp size={18} />}>
-      Nothing in the file says whether its rows or its columns are the samples.
+    <Alert title="A question about your file" icon={<CircleHelp size={18} />} className="wrap">
+      {error.message}
       <Group mt="sm" gap="xs">
-        <Button onClick={() => onAnswer("rows")}>Each row is a sample</Button>
-        <Button onClick={() => onAnswer("columns")}>Each column is a sample</Button>
+        {error.answers.map((answer) => (
+          <Button key={answer.label} onClick={() => onAnswer({ ...options, ...answer.options })}>
+            {answer.label}
+          </Button>
+        ))}
       </Group>
     </Alert>
   );

@@ -1,39 +1,32 @@
 import { Button, Group, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { ZoomOut } from "lucide-react";
-import { useRef, useState } from "react";
-import { useFinished } from "../analysis/context";
+import { useState } from "react";
+import { useView } from "../analysis/context";
+import { Controls } from "../analysis/Controls";
 import type { Api } from "../api/client";
-import { figureQuery, type View } from "../api/queries";
 import { Card } from "../components/Card";
 import { Drawing } from "./Drawing";
 import type { Window } from "./Plot";
 import { SaveImage } from "./SaveImage";
-import { ViewControls } from "./ViewControls";
+import { useFigure } from "./useFigure";
 
 export function FigureCard({ info, wide }: { info: Api<"FigureInfo">; wide?: boolean }) {
-  const { analysis, k } = useFinished();
-  const plot = useRef<HTMLDivElement>(null);
-  const [view, setView] = useState<View>({});
-  // Another k orders the samples differently, so a zoom holds only for the k at which it was made.
-  const [zoom, setZoom] = useState<{ k: number; window: Window } | null>(null);
-  const window = zoom?.k === k ? zoom.window : undefined;
-  const figure = useQuery(figureQuery(analysis.id, info.name, { ...view, ...window, k: info.by_k ? k : undefined }));
-
-  function changeView(change: View) {
-    setView({ ...view, ...change });
-    if (!("annotation" in change)) setZoom(null);
-  }
+  const view = useView(info);
+  // Another k or choice may order the rows and columns differently, so a zoom holds only for the view that it was made in.
+  const viewed = JSON.stringify(view);
+  const [zoom, setZoom] = useState<{ viewed: string; window: Window } | null>(null);
+  const window = zoom?.viewed === viewed ? zoom.window : undefined;
+  const { query, forJournal } = useFigure(info.name, { ...view, ...window });
 
   return (
     <Card
       title={info.title}
       caption={info.caption}
       className={wide ? "wide" : undefined}
-      actions={<SaveImage plot={plot} title={info.title} filename={info.by_k ? `${info.name}-k${k}` : info.name} />}
+      actions={<SaveImage title={info.title} figure={forJournal} />}
     >
       <Group gap="xs" className="tools">
-        <ViewControls name={info.name} view={view} onChange={changeView} />
+        <Controls controls={info.controls} />
         {info.zoomable &&
           (window ? (
             <Button
@@ -52,10 +45,9 @@ export function FigureCard({ info, wide }: { info: Api<"FigureInfo">; wide?: boo
           ))}
       </Group>
       <Drawing
-        ref={plot}
-        query={figure}
+        query={query}
         label={info.title}
-        onZoom={info.zoomable ? (moved) => setZoom(moved && { k, window: moved }) : undefined}
+        onZoom={info.zoomable ? (moved) => setZoom(moved && { viewed, window: moved }) : undefined}
       />
     </Card>
   );

@@ -1,6 +1,6 @@
 import { useElementSize, useMediaQuery, useMergedRef } from "@mantine/hooks";
 import type { Config, PlotlyHTMLElement, PlotRelayoutEvent } from "plotly.js";
-import { use, useEffect, useEffectEvent, useRef, type RefObject } from "react";
+import { use, useEffect, useEffectEvent, useRef } from "react";
 import { loadPlotly, type Figure } from "./plotly";
 
 export interface Window {
@@ -13,7 +13,6 @@ export interface Window {
 export interface PlotProps {
   figure: Figure;
   label: string;
-  ref: RefObject<HTMLDivElement | null>;
   /** For a figure that the server draws afresh for each window. A double click asks for the whole figure. */
   onZoom?: (window: Window | null) => void;
 }
@@ -21,8 +20,9 @@ export interface PlotProps {
 // The mode bar is off, and with it Plotly's button that sends a chart to its cloud.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, showAxisRangeEntryBoxes: false };
 
-export function Plot({ figure, label, ref, onZoom }: PlotProps) {
+export function Plot({ figure, label, onZoom }: PlotProps) {
   const Plotly = use(loadPlotly());
+  const ref = useRef<HTMLDivElement>(null);
   const { ref: sized, width } = useElementSize();
   const touch = useMediaQuery("(pointer: coarse)");
   const drawing = useRef<Promise<unknown>>(null);
@@ -43,13 +43,13 @@ export function Plot({ figure, label, ref, onZoom }: PlotProps) {
     plot.removeAllListeners("plotly_doubleclick");
     plot.on("plotly_relayout", (event) => movedAxes(event) && zoom(windowOf(plot)));
     plot.on("plotly_doubleclick", () => zoom(null));
-  }, [Plotly, figure, ref, touch, width, zoomable]);
+  }, [Plotly, figure, touch, width, zoomable]);
 
   useEffect(() => {
     const element = ref.current;
     // Plotly fits the margins in later passes, which fail on an element that has been purged.
     return () => void drawing.current?.then(() => element && Plotly.purge(element));
-  }, [Plotly, ref]);
+  }, [Plotly]);
 
   return <div ref={useMergedRef(ref, sized)} role="img" aria-label={label} style={{ height: figure.layout.height }} />;
 }

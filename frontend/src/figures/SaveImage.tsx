@@ -1,18 +1,11 @@
 import { Button } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import type { RefObject } from "react";
-import { saveImage } from "./plotly";
+import type { Figure } from "./plotly";
+import { saveImage, type Format } from "./saving";
 
-interface Props {
-  plot: RefObject<HTMLElement | null>;
-  title: string;
-  filename: string;
-}
-
-export function SaveImage({ plot, title, filename }: Props) {
-  const save = useMutation({
-    mutationFn: async (format: "svg" | "png") => plot.current && saveImage(plot.current, format, filename),
-  });
+/** `figure` gets what was asked for, which is not what the screen shows while another k is still on its way. */
+export function SaveImage({ title, figure }: { title: string; figure: () => Figure | Promise<Figure> }) {
+  const save = useMutation({ mutationFn: async (format: Format) => saveImage(await figure(), format, title) });
   return (["svg", "png"] as const).map((format) => (
     <Button
       key={format}

@@ -1,14 +1,7 @@
 import type { Job } from "../api/client";
 import { conditions } from "../form/mappings";
-import { changed, variants, type Schema } from "../form/schema";
-import { label, number } from "../words";
-
-const MOST_LISTED = 3;
-
-const some = (items: string[]) =>
-  items.length > MOST_LISTED
-    ? `${items.slice(0, MOST_LISTED - 1).join(", ")} and ${number(items.length - MOST_LISTED + 1)} more`
-    : items.join(", ");
+import { variants, type Schema } from "../form/schema";
+import { label, some } from "../words";
 
 /** An option's value as the form shows it. */
 export function optionValue(schema: Schema, value: unknown): string {
@@ -30,7 +23,7 @@ export function describeOption(model: Schema | undefined, name: string, value: u
 /** A job's data, and each option that is not the default. `model` is the schema of the options. */
 export function describeJob(job: Job, model?: Schema): string {
   if ("grid" in job) return `Comparison of ${job.grid.preset ?? "options"} on ${some(job.dataset_names)}`;
-  const options = model && Object.entries(changed(model, job.spec)).map((pair) => describeOption(model, ...pair));
+  const options = model && Object.entries(job.changed_options).map((pair) => describeOption(model, ...pair));
   const parts = [
     job.name !== job.dataset_name && job.dataset_name,
     options?.join(" · ") || (model && "Default options"),

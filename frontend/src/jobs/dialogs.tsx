@@ -6,6 +6,7 @@ import { cache } from "../api/queries";
 import { CopyField } from "../components/Copy";
 import { Dialog } from "../components/Dialog";
 import { Form } from "../components/Form";
+import { Carried } from "../display/Carried";
 
 export type Kind = JobKind | "datasets";
 
@@ -104,6 +105,14 @@ export function Share({ kind, job, onClose, onMoved }: ShareProps) {
           them. They cannot change or delete anything.
         </Text>
         <CopyField label="Link" value={new URL(`#/${kind}/${job.id}`, location.href).href} />
+        {"spec" in job &&
+          (job.status === "done" ? (
+            <Carried analysis={job} />
+          ) : (
+            <Text size="sm">
+              Once it has finished, the annotations that go with it are listed here, and you can take any out.
+            </Text>
+          ))}
         {job.mine && (
           <Group gap="sm">
             <Button variant="default" loading={withdraw.isPending} onClick={() => withdraw.mutate()}>

@@ -30,9 +30,11 @@ function Done({ analysis }: { analysis: Api<"Analysis"> }) {
   return (
     <Loaded query={query}>
       {({ result, contents }) => {
-        const k = result.ks.find((tried) => tried === Number(place.get("k"))) ?? result.best_k;
+        const chosen = result.ks.find((tried) => tried === Number(place.get("k")));
+        const k = chosen ?? result.best_k;
+        const savedK = result.k === 1 ? chosen : k;
         return (
-          <FinishedContext value={{ analysis, result, contents, k, showFeature }}>
+          <FinishedContext value={{ analysis, result, contents, k, savedK, showFeature }}>
             <Stack>
               <JobTitle kind="analyses" job={analysis}>
                 <Actions />

@@ -67,7 +67,9 @@ function GridForm({ schemas, earlier }: { schemas: Models; earlier?: Api<"Compar
   const submission = useSubmit("comparisons", () => {
     const shown = { ...grid, labels: isScored ? labels : null, options: changed(schemas.Spec, options) };
     const request = { dataset_ids: datasets.map(({ id }) => id), grid: changed(schemas.Grid, shown) };
-    return body(client.POST("/api/v1/comparisons", { body: { ...request, name: earlier?.name } }));
+    return body(
+      client.POST("/api/v1/comparisons", { body: { ...request, dataset_names: names, name: earlier?.name } }),
+    );
   });
   const unscored = names.filter((_, index) => isScored && !classesIn(datasets[index]!, labels));
   const obstacles = [

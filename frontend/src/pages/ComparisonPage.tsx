@@ -1,8 +1,6 @@
 import { Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { at, body, client, type Api } from "../api/client";
-import { modelsQuery } from "../api/queries";
-import { recipeName } from "../compare/words";
 import { Card } from "../components/Card";
 import { Loaded } from "../components/Loaded";
 import { Notices } from "../components/Notices";
@@ -16,6 +14,12 @@ export function ComparisonPage() {
   return <JobFrame<Api<"Comparison">> kind="comparisons">{(comparison) => <Done comparison={comparison} />}</JobFrame>;
 }
 
+/** The server's short names for methods, which scripts rely on, in the words that it gives for readers. */
+function inWords(row: Row, words: Record<string, string>): Row {
+  const methods = ["spec", "other"].filter((column) => column in row);
+  return { ...row, ...Object.fromEntries(methods.map((column) => [column, words[row[column] as string]])) };
+}
+
 function Done({ comparison }: { comparison: Api<"Comparison"> }) {
   const { id } = comparison;
   const several = comparison.dataset_names.length > 1;
@@ -23,16 +27,6 @@ function Done({ comparison }: { comparison: Api<"Comparison"> }) {
     queryKey: ["comparison result", id],
     queryFn: () => body(client.GET("/api/v1/comparisons/{id}/result", at(id))),
   });
-  const model = useQuery(modelsQuery).data?.Spec;
-  // These columns hold a recipe's name, or the value of the option that they are named after.
-  const isRecipe = (column: string) => ["spec", "other"].includes(column) || !!model?.properties?.[column];
-  const inWords = (row: Row) =>
-    Object.fromEntries(
-      Object.entries(row).map(([column, value]) => [
-        column,
-        typeof value === "string" && isRecipe(column) ? recipeName(value, model) : value,
-      ]),
-    );
   return (
     <Stack>
       <JobTitle kind="comparisons" job={comparison} />
@@ -50,7 +44,8 @@ function Done({ comparison }: { comparison: Api<"Comparison"> }) {
                 <LocalTable
                   title={table.title}
                   columns={table.columns.filter((column) => several || column !== "dataset")}
-                  rows={table.rows.map(inWords)}
+                  headings={table.headings}
+                  rows={table.rows.map((row) => inWords(row, table.words))}
                 />
               </Card>
             ))}

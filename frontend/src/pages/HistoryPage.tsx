@@ -30,7 +30,11 @@ export function HistoryPage() {
       .toLowerCase()
       .split(/\s+/)
       .every((word) => `${item.name} ${answer ?? ""} ${details}`.toLowerCase().includes(word));
-  const entry = (job: Job): Entry => ({ item: job, answer: job.error?.message, details: describeJob(job, model) });
+  const entry = (job: Job): Entry => {
+    const summary = "summary" in job ? job.summary : null;
+    const details = [summary && shape(summary), describeJob(job, model)].filter(Boolean).join(" · ");
+    return { item: job, answer: summary?.verdict ?? job.error?.message, details };
+  };
   const found = {
     analyses: (analyses.data ?? []).map(entry).filter(matches),
     comparisons: comparisons.map(entry).filter(matches),

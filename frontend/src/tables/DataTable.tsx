@@ -11,9 +11,11 @@ export interface Sorting {
   descending?: boolean;
 }
 
-interface Props {
+export interface TableProps {
   title: string;
   columns: string[];
+  /** For the columns whose names are not their headings. */
+  headings?: Record<string, string>;
   rows: Row[];
   sorting?: Sorting;
   onSort?: (sorting: Sorting) => void;
@@ -27,7 +29,7 @@ const COLUMN_WIDTH = 220;
 const LONGEST_ID = 40;
 const GROUP_COLUMNS = ["cluster", "best_cluster"];
 
-export function DataTable({ title, columns, rows, sorting = {}, onSort, isCurrent, cells = {} }: Props) {
+export function DataTable({ title, columns, headings, rows, sorting = {}, onSort, isCurrent, cells = {} }: TableProps) {
   const isNumeric = (column: string) => rows.some((row) => typeof row[column] === "number");
   // The first column names the row, even where it is a number such as k.
   const alignments = columns.map((column, index) =>
@@ -40,7 +42,14 @@ export function DataTable({ title, columns, rows, sorting = {}, onSort, isCurren
         <Table.Thead>
           <Table.Tr>
             {columns.map((column, index) => (
-              <Heading key={column} column={column} align={alignments[index]} sorting={sorting} onSort={onSort} />
+              <Heading
+                key={column}
+                column={column}
+                text={headings?.[column] ?? label(column)}
+                align={alignments[index]}
+                sorting={sorting}
+                onSort={onSort}
+              />
             ))}
           </Table.Tr>
         </Table.Thead>
@@ -60,13 +69,14 @@ export function DataTable({ title, columns, rows, sorting = {}, onSort, isCurren
   );
 }
 
-interface HeadingProps extends Pick<Props, "onSort"> {
+interface HeadingProps extends Pick<TableProps, "onSort"> {
   column: string;
+  text: string;
   align?: "left" | "right";
   sorting: Sorting;
 }
 
-function Heading({ column, align, sorting: { sort, descending }, onSort }: HeadingProps) {
+function Heading({ column, text, align, sorting: { sort, descending }, onSort }: HeadingProps) {
   const sorted = sort === column;
   const direction = descending ? "descending" : "ascending";
   const Arrow = sorted ? (descending ? ArrowDown : ArrowUp) : ChevronsUpDown;
@@ -76,11 +86,11 @@ function Heading({ column, align, sorting: { sort, descending }, onSort }: Headi
     <Table.Th scope="col" ta={align} aria-sort={sorted ? direction : undefined}>
       {onSort ? (
         <UnstyledButton className="sort" onClick={() => onSort(next)}>
-          {label(column)}
+          {text}
           <Arrow size={13} />
         </UnstyledButton>
       ) : (
-        label(column)
+        text
       )}
     </Table.Th>
   );

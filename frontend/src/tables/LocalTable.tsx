@@ -1,11 +1,11 @@
 import { useState } from "react";
-import { DataTable, type Row, type Sorting } from "./DataTable";
+import { DataTable, type Row, type Sorting, type TableProps } from "./DataTable";
 import { PAGE_SIZE, Pages } from "./Pages";
 
 const LONG = 40;
 
 /** A table whose rows are all at hand. */
-export function LocalTable({ title, columns, rows }: { title: string; columns: string[]; rows: Row[] }) {
+export function LocalTable({ rows, ...props }: Pick<TableProps, "title" | "columns" | "headings" | "rows">) {
   const [sorting, setSorting] = useState<Sorting>({});
   const [offset, setOffset] = useState(0);
   const { sort, descending } = sorting;
@@ -14,8 +14,7 @@ export function LocalTable({ title, columns, rows }: { title: string; columns: s
   return (
     <div>
       <DataTable
-        title={title}
-        columns={columns}
+        {...props}
         rows={paged ? sorted.slice(offset, offset + PAGE_SIZE) : sorted}
         sorting={sorting}
         onSort={setSorting}

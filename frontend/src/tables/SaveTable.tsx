@@ -1,16 +1,17 @@
 import { Button } from "@mantine/core";
 import type { JobKind } from "../api/client";
+import type { View } from "../api/queries";
 import { useDownload } from "../api/useDownload";
 
 interface Props {
   kind: JobKind;
   id: string;
-  k?: number;
+  view?: View;
   table: { name: string; title: string };
 }
 
-export function SaveTable({ kind, id, k, table }: Props) {
-  const download = useDownload(kind, id, k);
+export function SaveTable({ kind, id, view, table }: Props) {
+  const download = useDownload(kind, id, view);
   return (
     <Button
       size="compact-xs"

@@ -1,13 +1,16 @@
 import { Anchor, Group, NativeSelect, Text, TextInput } from "@mantine/core";
-import { useDebouncedValue, useInputState } from "@mantine/hooks";
+import { useDebouncedValue } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useState } from "react";
-import { useFinished } from "../analysis/context";
+import { useFinished, useView } from "../analysis/context";
+import { Controls } from "../analysis/Controls";
 import type { Api } from "../api/client";
 import { tableQuery } from "../api/queries";
 import { Card } from "../components/Card";
 import { Loaded } from "../components/Loaded";
+import { useKept } from "../form/useKept";
+import { groupTitle } from "../words";
 import { DataTable, type Row, type Sorting } from "./DataTable";
 import { PAGE_SIZE, Pages } from "./Pages";
 import { SaveTable } from "./SaveTable";
@@ -15,15 +18,17 @@ import { SaveTable } from "./SaveTable";
 /** One of an analysis's tables. It may have a million rows, so the server searches, sorts and pages it. */
 export function TableCard({ info }: { info: Api<"TableInfo"> }) {
   const { analysis, k, showFeature } = useFinished();
-  const [text, setText] = useInputState("");
+  const view = useView(info);
+  const kept = `${analysis.created_at} ${info.name}`;
+  const [text, setText] = useKept(`${kept} search`, "");
   const [search] = useDebouncedValue(text.trim(), 150);
-  const [group, setGroup] = useState(0);
-  const [chosen, setSorting] = useState<Sorting & { k?: number }>({});
+  const [group, setGroup] = useKept(`${kept} group`, 0);
+  const [chosen, setSorting] = useKept<Sorting & { k?: number }>(`${kept} order`, {});
   // Some tables have a column for each group, which a smaller k lacks.
   const sorting =
     /\d/.test(chosen.sort ?? "") && chosen.k !== k ? {} : { sort: chosen.sort, descending: chosen.descending };
   const cluster = group && group <= k ? group : undefined;
-  const filters = { k: info.by_k ? k : undefined, search, cluster, ...sorting };
+  const filters = { ...view, search, cluster, ...sorting };
   // A page number holds only for the rows that it was chosen among.
   const among = JSON.stringify(filters);
   const [page, setPage] = useState({ among, offset: 0 });
@@ -32,7 +37,7 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
 
   const { columns = [], total = 0 } = table.data ?? {};
   // Once long, always long: the search box must not vanish when it has narrowed the table.
-  const [isLong, setLong] = useState(false);
+  const [isLong, setLong] = useState(!!text || group > 0);
   if (total > PAGE_SIZE && !isLong) setLong(true);
   const hasFeatures = columns.includes("feature");
   const feature = ({ feature: id, name = id }: Row) => (
@@ -50,10 +55,11 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
     <Card
       title={info.title}
       caption={info.caption}
-      actions={<SaveTable kind="analyses" id={analysis.id} k={k} table={info} />}
+      actions={<SaveTable kind="analyses" id={analysis.id} view={view} table={info} />}
     >
-      {isLong && (
-        <Group gap="xs">
+      <Group gap="xs" className="tools">
+        <Controls controls={info.controls} />
+        {isLong && (
           <TextInput
             size="xs"
             w={240}
@@ -62,22 +68,22 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
             placeholder="Search"
             leftSection={<Search size={14} />}
             value={text}
-            onChange={setText}
+            onChange={({ target }) => setText(target.value)}
           />
-          {info.by_k && columns.includes("cluster") && (
-            <NativeSelect
-              size="xs"
-              aria-label={`Group in ${info.title}`}
-              data={Array.from({ length: k + 1 }, (_, n) => ({
-                value: String(n),
-                label: n ? `Group ${n}` : "All groups",
-              }))}
-              value={cluster ?? 0}
-              onChange={({ target }) => setGroup(Number(target.value))}
-            />
-          )}
-        </Group>
-      )}
+        )}
+        {isLong && info.by_k && columns.includes("cluster") && (
+          <NativeSelect
+            size="xs"
+            aria-label={`Group in ${info.title}`}
+            data={Array.from({ length: k + 1 }, (_, n) => ({
+              value: String(n),
+              label: n ? groupTitle(analysis, k, n) : "All groups",
+            }))}
+            value={cluster ?? 0}
+            onChange={({ target }) => setGroup(Number(target.value))}
+          />
+        )}
+      </Group>
       <Loaded query={table}>
         {({ rows }) =>
           rows.length ? (

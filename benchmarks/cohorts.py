@@ -108,7 +108,8 @@ def visits(rng: Generator, n_clusters: int = 1) -> Cohort:
     patient = np.repeat(np.arange(n_patients := rng.integers(30, 51)), rng.integers(2, 6, n_patients))
     groups = patient % n_clusters
     values = rng.normal(size=(n_patients, 300))[patient] + 0.6 * rng.normal(size=(len(patient), 300))
-    return Cohort(values + _marked(groups, 2.5), groups, {"patient": [f"P{each}" for each in patient]})
+    visit = np.arange(len(patient)) - np.searchsorted(patient, patient) + 1
+    return Cohort(values + _marked(groups, 2.5), groups, {"patient": [f"P{each}" for each in patient], "visit": visit})
 
 
 def _marked(groups: Ints, shift: float, n_features: int = 300, each: int = 30) -> Floats:

@@ -1,80 +1,138 @@
-"""Error rates of the test for groups, and agreement with published classes, with default options.
+"""Error rates of the verdict, and agreement with published classes, with default options.
 
-python -m benchmarks.evidence [noise] [clear] [weak] [real] [--seeds 100]
+python -m benchmarks.evidence [noise] [traps] [clear] [weak] [hidden] [real] [--seeds 100] [--only WORD] [--keep FILE]
 """
 
 import argparse
+import json
 import os
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 import subtyper
-from benchmarks import simulated
+from benchmarks import cohorts, simulated
+from benchmarks.cohorts import Cohort
 from tests.real_data import ROOT, real_table
 
 # The test was designed on seeds below this.
 FIRST_SEED = 1000
 WEAK = 0.35
+SEEDS_ON_REAL_DATA = 5
+OUTCOMES = ["groups", "continuum", "confounded", "none"]
 
 
-def false_alarm(family: str, seed: int) -> bool:
-    make, options = simulated.NOISE[family]
-    return bool(subtyper.run(pd.DataFrame(make(np.random.default_rng(seed))), **options).k > 1)
+def _plain(make: Callable[..., Any]) -> Callable[..., Cohort]:
+    return lambda rng: Cohort(*made) if isinstance(made := make(rng), tuple) else Cohort(made)
 
 
-def recovery(family: str, strength: float, seed: int) -> tuple[bool, bool, float]:
-    x, groups = simulated.planted(strength)[family](np.random.default_rng(seed))
-    result = subtyper.run(pd.DataFrame(x))
-    return result.k > 1, result.k == groups.max() + 1, adjusted_rand_score(groups, result.labels())
+PARTS = {
+    "noise": {family: _plain(make) for family, (make, _) in simulated.NOISE.items()},
+    "traps": cohorts.WITHOUT_GROUPS,
+    "clear": {family: _plain(make) for family, make in simulated.planted(1).items()},
+    "weak": {family: _plain(make) for family, make in simulated.planted(WEAK).items()},
+    "hidden": cohorts.WITH_GROUPS,
+}
 
 
-def agreement(name: str) -> tuple[int, int, float, float, float]:
+def simulate(part: str, family: str, seed: int) -> dict[str, Any]:
+    # Noise families share their first steps, so each has seeds of its own.
+    offset = 100 * list(simulated.NOISE).index(family) if part == "noise" else 0
+    cohort = PARTS[part][family](np.random.default_rng(seed + offset))
+    values, annotations = cohort.frames()
+    result = subtyper.run(values, annotations=annotations, **(simulated.NOISE[family][1] if part == "noise" else {}))
+    row = {"outcome": result.outcome, "verdict": result.verdict}
+    if cohort.groups is None:
+        return row
+    score = adjusted_rand_score(cohort.groups, result.labels())
+    return row | {"exact": result.k == int(cohort.groups.max()) + 1, "rand": score}
+
+
+def agreement(name: str, seed: int) -> dict[str, Any]:
     matrix, samples = real_table(name)
-    result, known = subtyper.run(matrix), samples.label.dropna()
+    result, known = subtyper.run(matrix, seed=seed), samples.label.dropna()
+    known = known[known.index.isin(result.labels().index)]
     scores = {k: adjusted_rand_score(known, result.labels(k)[known.index]) for k in [1, *result.ks]}
-    return known.nunique(), result.k, scores[result.k], scores[2], max(scores.values())
+    row = {"outcome": result.outcome, "verdict": result.verdict, "classes": known.nunique(), "k": result.k}
+    return row | {"rand": scores[result.k], "two": scores[2], "best": max(scores.values())}
 
 
-def real_sets(pool: ProcessPoolExecutor) -> None:
-    desouto = sorted(path.name for path in (ROOT / "tables").glob("desouto_*"))
-    names = [*desouto, "monti_stjude", "monti_leukemia", "ravel_vaginal"]
-    rows = list(pool.map(agreement, names))
-    print("\n| Set | Classes | k | Adjusted Rand | Always 2 | Best k in hindsight |\n|---|---|---|---|---|---|")
-    for name, (classes, k, *scores) in zip(names, rows, strict=True):
-        print(f"| {name} | {classes} | {k} | {' | '.join(f'{score:.2f}' for score in scores)} |")
-    means = np.mean(rows[: len(desouto)], axis=0)[2:]
-    print(f"| Mean of the {len(desouto)} de Souto sets | | | {' | '.join(f'{mean:.3f}' for mean in means)} |")
+class Runs:
+    """Runs what a file of earlier rows does not hold yet, and adds to it."""
+
+    def __init__(self, pool: ProcessPoolExecutor, kept: Path | None) -> None:
+        self.pool, self.kept = pool, kept
+        lines = kept.read_text().splitlines() if kept and kept.exists() else []
+        self.rows = dict(map(json.loads, lines))
+
+    def table(self, name: str, run: Callable[[int], dict[str, Any]], seeds: range) -> pd.DataFrame:
+        wanted = [seed for seed in seeds if f"{name} {seed}" not in self.rows]
+        for seed, row in zip(wanted, self.pool.map(run, wanted), strict=True):
+            self.rows[f"{name} {seed}"] = row
+            if self.kept:
+                with self.kept.open("a") as file:
+                    print(json.dumps([f"{name} {seed}", row]), file=file)
+        return pd.DataFrame([self.rows[f"{name} {seed}"] for seed in seeds])
+
+
+def _heading(*columns: str) -> None:
+    print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+
+
+def simulated_families(runs: Runs, part: str, only: str, seeds: range) -> None:
+    has_groups = part not in ("noise", "traps")
+    _heading(part.title(), *(["Found", "Exact k", "Adjusted Rand"] if has_groups else OUTCOMES))
+    for family in (family for family in PARTS[part] if only in family):
+        rows = runs.table(f"{part} {family}", partial(simulate, part, family), seeds)
+        cells = [f"{(rows.outcome == outcome).mean():.0%}" for outcome in OUTCOMES]
+        if has_groups:
+            cells[1:] = f"{rows.exact.mean():.0%}", f"{rows.rand.mean():.2f}"
+        print(f"| {family} | {' | '.join(cells)} |", flush=True)
+
+
+def real_sets(runs: Runs, only: str, n_seeds: int) -> None:
+    folders = sorted(path for path in (ROOT / "tables").iterdir() if only in path.name and "uci_" not in path.name)
+    names = [path.name for path in folders if "label" in pd.read_csv(path / "samples.csv", nrows=0)]
+    _heading("Set", "Classes", "k", "Adjusted Rand", "Always 2", "Best k in hindsight")
+    scores, n_steady = {}, 0
+    for name in names:
+        rows = runs.table(name, partial(agreement, name), range(min(n_seeds, SEEDS_ON_REAL_DATA)))
+        scores[name], n_steady = rows[["rand", "two", "best"]].mean(), n_steady + (rows.k.nunique() == 1)
+        ks = ", ".join(dict.fromkeys(rows.k.astype(str).where(rows.k > 1, rows.outcome)))
+        cells = " | ".join(f"{score:.2f}" for score in scores[name])
+        print(f"| {name} | {rows.classes[0]} | {ks} | {cells} |", flush=True)
+    if desouto := [row for name, row in scores.items() if name.startswith("desouto_")]:
+        cells = " | ".join(f"{mean:.3f}" for mean in np.mean(desouto, axis=0))
+        print(f"| Mean of the {len(desouto)} de Souto sets | | | {cells} |")
     peer = pd.read_csv(ROOT / "reference" / "ccp_desouto.csv").groupby("config").ari_pac.mean()
-    print(f"\nConsensusClusterPlus at its lowest PAC, in its best configuration: {peer.max():.3f}")
+    print(f"\nEvery seed gave the same k on {n_steady} of {len(names)} sets.")
+    print(f"ConsensusClusterPlus at its lowest PAC, in its best configuration: {peer.max():.3f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["noise", "clear", "weak", "real"])
+    parser.add_argument("parts", nargs="*", default=[*PARTS, "real"])
     parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--only", default="", help="the families or sets with this in their name")
+    parser.add_argument("--keep", type=Path, help="a file for each run's outcome, from which a second call goes on")
+    parser.add_argument("--processes", type=int)
     arguments = parser.parse_args()
-    seeds = range(FIRST_SEED, FIRST_SEED + arguments.seeds)
+    seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     os.environ["SUBTYPER_THREADS"] = "1"
-    with ProcessPoolExecutor() as pool:
-        if "noise" in arguments.parts:
-            print("| No groups | False alarms |\n|---|---|")
-            for offset, family in enumerate(simulated.NOISE):
-                own_seeds = [seed + offset * len(seeds) for seed in seeds]
-                print(
-                    f"| {family} | {np.mean(list(pool.map(partial(false_alarm, family), own_seeds))):.0%} |", flush=True
-                )
-        for part, strength in ("clear", 1), ("weak", WEAK):
-            if part in arguments.parts:
-                print(f"\n| {part.title()} groups | Found | Exact k | Adjusted Rand |\n|---|---|---|---|")
-                for family in simulated.planted(strength):
-                    found, exact, score = np.mean(list(pool.map(partial(recovery, family, strength), seeds)), axis=0)
-                    print(f"| {family} | {found:.0%} | {exact:.0%} | {score:.2f} |", flush=True)
-        if "real" in arguments.parts:
-            real_sets(pool)
+    with ProcessPoolExecutor(arguments.processes) as pool:
+        runs = Runs(pool, arguments.keep)
+        for part in arguments.parts:
+            if part == "real":
+                real_sets(runs, arguments.only, arguments.seeds)
+            else:
+                simulated_families(runs, part, arguments.only, seeds)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import subtyper
 from benchmarks.simulated import NOISE, planted
 from subtyper.cluster.distances import Space
 from subtyper.cluster.metric import Metric
-from subtyper.evidence.outliers import find_outliers
+from subtyper.evidence.sampling import select_samples
 from tests.real_data import real_table
 from tests.tables import blobs, named
 
@@ -102,9 +102,9 @@ def test_dominant_taxa_in_independent_sparse_counts_are_not_groups():
 def test_the_search_for_outliers_holds_only_a_few_tiles_of_distances(monkeypatch):
     monkeypatch.setenv("SUBTYPER_THREADS", "1")
     space, reference = Space.of(np.random.default_rng(0).normal(size=(30_000, 10)), Metric()), np.arange(400)
-    find_outliers(space, reference)  # compiles
+    select_samples(space, reference, True)  # compiles
     tracemalloc.start()
-    find_outliers(space, reference)
+    select_samples(space, reference, True)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 30_000 * 400

@@ -48,12 +48,13 @@ def test_scores_follow_their_definitions_with_repeated_samples():
     x = np.random.default_rng(0).normal(size=(25, 4))[np.arange(40) % 25]
     resampler, basis = Resampler(Points.distinct(x), Metric(), Recipe(), range(3, 4)), nulls.trends(40, x[:, 0])
     everyone = resampler.points.of_sample
-    m = resampler.votes(range(structure.DRAWS)).consensus(3, everyone, everyone)
+    votes = resampler.votes(range(32))
+    m = votes.consensus(3, everyone, everyone)
     residuals, others = x - basis @ (basis.T @ x), ~np.eye(40, dtype=bool)
     products = residuals @ residuals.T
     strength = ((m * products * others).sum(axis=1) / m.sum(axis=1)).sum() / products.trace()
     crispness = m[others].var() / (m[others].mean() * (1 - m[others].mean()))
-    assert structure.scores(resampler, basis)[:, 0] == pytest.approx([strength, crispness], rel=1e-4)
+    assert structure.scores(resampler, votes, basis)[:, 0] == pytest.approx([strength, crispness], rel=1e-4)
 
 
 def test_ties_count_against_the_real_data():

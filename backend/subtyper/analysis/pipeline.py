@@ -7,22 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subtyper.analysis.admission import check_memory, k_range
+from subtyper.analysis.looks import best_look
 from subtyper.analysis.provenance import provenance
 from subtyper.analysis.result import Result
 from subtyper.cluster.consensus.resampling import resampler_of
-from subtyper.cluster.metric import Metric
-from subtyper.cluster.points import Points
 from subtyper.cluster.scores import compare_weighting, score
 from subtyper.cluster.solving import solve
 from subtyper.errors import InputError
-from subtyper.evidence.test import weigh_evidence
+from subtyper.evidence import words
+from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.evidence.verdict import judge
 from subtyper.formats import Dataset, read
 from subtyper.numerics.threads import one_blas_thread
 from subtyper.numerics.work import Progress, Share, Work, in_turn, quietly
 from subtyper.options.spec import Spec
-from subtyper.prepare.prepared import prepare
 from subtyper.prepare.weights.frequency import BY_FREQUENCY
 
 
@@ -68,39 +66,36 @@ def warm_up(everything: bool = True) -> None:
 
 
 def _analyse(dataset: Dataset, spec: Spec, work: Work, origin: Future[dict[str, Any]]) -> Result:
-    prepared, arranged = prepare(dataset, spec)
-    x, recipe = arranged.x, prepared.recipe
-    metric = Metric.fit(x, recipe, arranged.weights)
-    everyone = points = Points.distinct(x, metric.visible(x))
-    ks = k_range(recipe, len(x), len(points.counts))
-    check_memory(len(points.counts), x.shape[1], recipe)
-    evidence = weigh_evidence(prepared, arranged, metric, ks, work) if spec.nulls else None
+    look = best_look(dataset, spec, work)
+    prepared, arranged, metric, points, ks = look.prepared, look.arranged, look.metric, look.points, look.ks
+    x, recipe, evidence = arranged.x, prepared.recipe, look.evidence
     # Where there are groups, an outlier must not use up a cluster. Where there are none, it is the split to show.
-    if evidence and evidence.significant and 0 < len(evidence.outliers) <= len(points.counts) - ks[-1]:
-        points = points.without(evidence.outliers, metric)
+    if look.has_groups and 0 < len(look.outliers) <= len(points.counts) - ks[-1]:
+        points = points.without(look.outliers, metric)
     compares = recipe.weights in BY_FREQUENCY and not recipe.fits_once
     span = 0.4 if evidence else 0.05, 0.7 if compares else 0.95
     resampler = resampler_of(points, metric, ks, recipe)
-    solution = solve(x, resampler, ks, work, span)
+    solution = solve(x, resampler, ks, work, span, FEWEST_UNITS if spec.method == "auto" else 1)
     table = solution.scores()
     indices = [name for name in recipe.indices if name not in table]
-    shared = resampler if resampler.points is everyone else None
+    shared = resampler if resampler.points is look.points else None
     table = table.assign(**score(x, metric, solution.labelings(), indices, shared))
     steps, notices = solution.describe(x, metric, recipe)
-    verdict = judge(prepared, arranged, solution, evidence)
+    verdict = judge(look, solution)
     return Result(
         spec=spec,
         k=verdict.k,
         best_k=verdict.best_k,
-        p_value=evidence.p_value if evidence else None,
+        p_value=verdict.p_value,
         verdict=verdict.words,
         supported=verdict.supported,
-        outliers=verdict.outliers,
-        table=table.join(evidence.table) if evidence else table,
-        record=prepared.steps + steps + (evidence.steps if evidence else []),
-        warnings=notices + verdict.notices + (evidence.notices if evidence else []) + prepared.notices,
+        outliers=look.sample_names(look.outliers),
+        table=table.join(evidence.table()) if evidence else table,
+        record=prepared.steps + steps + words.steps(look),
+        warnings=notices + verdict.notices + prepared.notices,
         provenance=origin.result(),
         weighting_comparison=compare_weighting(x, recipe, solution, work, (span[1], 0.95)) if compares else None,
+        judgement=verdict.judgement,
         prepared=prepared,
         solution=solution.take(np.argsort(arranged.rows), np.argsort(arranged.columns)),
     )

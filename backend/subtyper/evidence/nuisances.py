@@ -6,16 +6,16 @@ from subtyper.describe.associations import (
     association,
     compare_groups,
     in_words,
-    is_batch,
     is_category,
     rounded,
     variables,
 )
 from subtyper.describe.grouping import Grouping
-from subtyper.describe.survival.endpoints import words_of
-from subtyper.errors import Notice
+from subtyper.errors import Notice, listed
 from subtyper.options.kinds import Kind
 from subtyper.options.spec import Spec, named
+from subtyper.prepare.annotation_names import words_of
+from subtyper.prepare.technical import erased_shares, is_handling
 
 _DEPTH_WORDS = {"reads", "libsize", "ncount"}
 # What a sample's total stands for, and the ratio between the groups' medians that is worth a warning.
@@ -31,7 +31,7 @@ def nuisance_notices(grouping: Grouping, recipe: Spec, kind: Kind, depth: pd.Ser
     notices = [
         _batch_effect(grouping, name, recipe)
         for name in variables(grouping.cohort)
-        if name == recipe.batch or is_batch(name)
+        if name == recipe.batch or is_handling(name, grouping.cohort.annotations[name])
     ]
     return [notice for notice in (*notices, _depth_effect(grouping, kind, depth)) if notice]
 
@@ -44,8 +44,12 @@ def _batch_effect(grouping: Grouping, name: str, recipe: Spec) -> Notice | None:
         advice = "Centring within it did not remove this."
     elif grouping.cohort.is_binary:
         advice = "If it is technical, keep only the features that every batch measured, or analyse one batch."
+    elif not is_category(column := variables(grouping.cohort)[name]):
+        advice = "If quality controls were measured along the run, keep them in the file: they can correct a drift."
     else:
         advice = f"If it is technical, run again with {named('batch')} set to '{name}'."
+        if erased := erased_shares(column.cat.codes.to_numpy(), grouping.cohort.annotations):
+            advice += f" That would also erase differences by {listed(map(repr, erased))}."
     verb = "follow" if found.effect >= 0.5 else "partly follow"
     return Notice("batch_effect", f"The groups {verb} '{name}', which looks like a batch ({in_words(found)}). {advice}")
 

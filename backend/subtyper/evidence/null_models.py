@@ -22,18 +22,22 @@ class NullModel:
     real: Floats
     metric: Metric
     basis: Floats
+    """The trends that do not count as groups."""
     draw: nulls.Null
+    clustered: Callable[[Floats], Floats] = np.asarray
+    """What becomes of the real values, and of each null, before they are clustered."""
 
 
-def null_models(prepared: Prepared, arranged: Arranged, rows: Ints, metric: Metric) -> list[Callable[[], NullModel]]:
-    """Makers of the models for these samples. The first also guides the choice of k."""
-    x, kind, depth = arranged.x[rows], prepared.preparation.kind, prepared.depth[arranged.rows[rows]]
-    present = prepared.detected[arranged.rows[rows]][:, arranged.columns]
+def null_models(
+    prepared: Prepared, arranged: Arranged, rows: Ints, metric: Metric, depth: Floats | None
+) -> list[Callable[[], NullModel]]:
+    """Makers of the models for these rows. The first also guides the choice of k. A trend with `depth` is no group."""
+    x, kind, present = arranged.x[rows], prepared.preparation.kind, arranged.cells(prepared.detected)[rows]
     if (levels := _two_levels(x, present, metric)) is not None:
         return [lambda: _binary(present, levels, metric)]
-    basis = nulls.trends(len(x), np.log1p(depth) if kind == "counts" else None)
+    basis = nulls.trends(len(x), None if depth is None else np.log1p(depth))
     cloud = partial(_cloud, x, metric, basis)
-    shuffled = partial(_shuffled, x, metric, basis, depth if kind == "counts" else None, prepared.recipe.transform)
+    shuffled = partial(_shuffled, x, metric, basis, depth, prepared.recipe.transform)
     if kind in ("counts", "proportions", "binary") or present.mean() < 0.5:
         return [shuffled] if metric.distance in _NEED_TRUE_ZERO else [cloud, shuffled]
     weighted = x if metric.factors is None else x * metric.factors
@@ -58,7 +62,7 @@ def _two_levels(x: Floats, present: Bools, metric: Metric) -> Floats | None:
 
 
 def _binary(present: Bools, levels: Floats, metric: Metric) -> NullModel:
-    shuffle, basis = nulls.same_totals(present), nulls.trends(len(present), present.sum(axis=1).astype(float))
+    shuffle, basis = nulls.same_totals(present), nulls.trends(len(present))
     words = "random tables in which each sample and each feature keeps its total"
     values = np.where(present, levels[1], levels[0])
     return NullModel(words, values, metric, basis, lambda rng: np.where(shuffle(rng), levels[1], levels[0]))

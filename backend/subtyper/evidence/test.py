@@ -1,120 +1,170 @@
 """Are there groups at all, and how many? The data are set against nulls that go through the same draws."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
-from subtyper.cluster.consensus.resampling import Resampler
-from subtyper.cluster.distances import Space
-from subtyper.cluster.metric import Metric
+from subtyper.cluster.consensus.resampling import Resampler, draw_size
+from subtyper.cluster.consensus.summaries import summarise
+from subtyper.cluster.consensus.votes import Votes
 from subtyper.cluster.points import Points
-from subtyper.errors import Notice
 from subtyper.evidence import structure
-from subtyper.evidence.null_models import NullModel, null_models
-from subtyper.evidence.outliers import find_outliers
-from subtyper.evidence.structure import CRISPNESS, STRENGTH
-from subtyper.numerics.arrays import Floats, Ints
-from subtyper.numerics.threads import parallel, slices
+from subtyper.evidence.choice import Ranking
+from subtyper.evidence.continuum.components import Components
+from subtyper.evidence.continuum.shapes import shapes
+from subtyper.evidence.judgement import ALPHA
+from subtyper.evidence.null_models import NullModel
+from subtyper.evidence.structure import FEWEST_UNITS
+from subtyper.evidence.trials import STREAM, Trial, run_trial
+from subtyper.numerics.arrays import Bools, Floats, Ints
+from subtyper.numerics.threads import parallel
 from subtyper.numerics.work import Work
-from subtyper.options.algorithms import find_algorithm
+from subtyper.options.effort import tested_with
 from subtyper.options.recipe import Recipe
-from subtyper.prepare.prepared import Arranged, Prepared
-from subtyper.steps import Step
 
-ALPHA = 0.05
-MOST_SAMPLES = 400
-_RUNS_IN_A_BLOCK = 20
-_SPAN = (0.05, 0.4)
+_SPAN = (0.05, 0.35, 0.4)
+# The data get this many times the draws of a null, since the choice of k rests on them.
+_REAL_RUNS = 6
+_MOST_STRAYS = 0.05
+# If every draw took every sample, all would agree, and crispness could not choose k.
+_LARGEST_FRACTION = 0.9
 
 
 @dataclass(frozen=True)
 class Evidence:
-    p_value: float
-    best_k: int
-    supported: list[int]
-    table: pd.DataFrame
-    outliers: Ints
-    steps: list[Step]
-    notices: list[Notice]
-    blurred: bool
-    """Whether many samples change groups from draw to draw, at `best_k`."""
+    recipe: Recipe
+    """As it was tested."""
+    ks: range
+    """Those that the tested samples are enough for, at the start of the range that was asked."""
+    labelings: Ints
+    """Of the tested samples, at each k."""
+    components: Components
+    ranking: Ranking
+    trials: list[Trial]
+    """Against nulls that went through the recipe. The first guides the choice of k."""
+    shape_trials: list[Trial]
+    """Against continua. There are none unless the data beat the others."""
 
     @property
-    def significant(self) -> bool:
-        return self.p_value <= ALPHA
+    def beats_noise(self) -> bool:
+        return bool(_joint(self.trials).min() <= ALPHA)
+
+    @property
+    def p_values(self) -> Floats:
+        """Each k's own against every null of the recipe, and no less than that of the whole against any continuum."""
+        return np.maximum(_joint(self.trials), max((trial.p_values.min() for trial in self.shape_trials), default=0))
+
+    @property
+    def allowed(self) -> Bools:
+        """The ks that beat the nulls, with enough samples in each group."""
+        return np.asarray((self.p_values <= ALPHA) & _large_enough(self.labelings))
+
+    @property
+    def labels(self) -> Ints | None:
+        """At the best k, if there are groups."""
+        return self.labelings[self.ranking.best(self.allowed)] if self.allowed.any() else None
+
+    def strays(self) -> Bools:
+        """The few tested samples, alone or in twos, that keep a far better split from being allowed."""
+        significant, support = self.p_values <= ALPHA, self.ranking.support()
+        if significant.any():
+            labels = self.labelings[best := self.ranking.best(significant)]
+            strays = np.bincount(labels)[labels] < FEWEST_UNITS
+            is_few = strays.sum() <= max(_MOST_STRAYS * len(labels), FEWEST_UNITS - 1)
+            if is_few and support[self.allowed].max(initial=0) < support[best] * 3 / 4:
+                return np.asarray(strays)
+        return np.zeros(self.labelings.shape[1], np.bool_)
+
+    def table(self) -> pd.DataFrame:
+        strengths = max(self.trials, key=lambda trial: trial.p_values.min()).strengths
+        low, middle, high = np.quantile(strengths[1:], [0.025, 0.5, 0.975], axis=0)
+        columns = {"stability": strengths[0], "null_low": low, "null_median": middle, "null_high": high}
+        columns |= {"z": structure.standardised(strengths)[0], "support": self.ranking.support()}
+        return pd.DataFrame(columns | {"p_value": self.p_values}, pd.Index(list(self.ks), name="k"))
 
 
-def weigh_evidence(prepared: Prepared, arranged: Arranged, metric: Metric, ks: range, work: Work) -> Evidence:
-    n, algorithm = len(arranged.x), prepared.recipe.algorithm
-    tested = {
-        "algorithm": find_algorithm(algorithm).stand_in or algorithm,
-        "sample_fraction": 0.8,
-        "feature_fraction": 1,
-    }
-    recipe = prepared.recipe.model_copy(update=tested | {"feature_fraction": 1})
-    rows = np.sort(np.random.default_rng(recipe.seed).permutation(n)[:MOST_SAMPLES])
-    outliers: Ints = np.array([], np.int64)
-    if prepared.preparation.kind != "binary":
-        outliers = find_outliers(Space.of(arranged.x, metric), rows)
-    rows = np.setdiff1d(rows, outliers)
+def testable_ks(ks: range, n_samples: int, recipe: Recipe) -> range:
+    """Those that a draw can hold."""
+    return range(ks.start, min(ks.stop, draw_size(n_samples, min(recipe.sample_fraction, _LARGEST_FRACTION)) + 1))
 
-    tests, words = [], []
-    for index, make in enumerate(makers := null_models(prepared, arranged, rows, metric)):
-        span = np.interp([index, index + 1], [0, len(makers)], _SPAN)
-        model = make()
-        tests.append(_runs(model, recipe, ks, work, index, (span[0], span[1])))
-        words.append(f"{len(tests[-1]) - 1:,} {model.words}")
-        if structure.p_values(tests[-1][:, STRENGTH]).min() > ALPHA:
+
+def _tested_recipe(recipe: Recipe, x: Floats, ks: range) -> Recipe:
+    """The recipe for one data set of the test, as close to the user's as can be repeated a hundred times."""
+    algorithm, n_draws = tested_with(recipe.algorithm, len(x), x.shape[1], ks[-1])
+    fractions = {"sample_fraction": min(recipe.sample_fraction, _LARGEST_FRACTION), "feature_fraction": 1}
+    return recipe.model_copy(update={"algorithm": algorithm, "resamples": n_draws, "seed": STREAM} | fractions)
+
+
+def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: range, work: Work) -> Evidence:
+    """Each kind of null in turn, until one is not beaten."""
+    guide = makers[0]()
+    recipe = _tested_recipe(recipe, guide.real, ks)
+    real, labelings = _score_data(guide, recipe, ks)
+    trials, edges = list[Trial](), np.linspace(*_SPAN[:2], len(makers) + 1)
+
+    def is_settled(trial: Trial) -> bool:
+        """Whether k is beyond doubt, and so is its p-value."""
+        allowed = (_joint([*trials, trial]) <= ALPHA) & _large_enough(labelings)
+        ranking = Ranking(real, (trials or [trial])[0].nulls)
+        if not allowed.any() or not trial.out_of_reach[ranking.best(allowed)]:
+            return False
+        return bool(trials) or len(ranking.retrials(allowed)) == 1
+
+    for index, make in enumerate(makers):
+        model = make() if index else guide
+        scores = (_score_data(model, recipe, ks, labelled=False)[0] if index else real).mean(axis=0)
+        score_null, span = partial(_score_null, model, recipe, ks), (edges[index], edges[index + 1])
+        trials.append(run_trial(model.words, scores, score_null, is_settled, recipe.nulls, work, span))
+        if _joint(trials).min() > ALPHA:
             break
-    p_values = np.array([structure.p_values(runs[:, STRENGTH]) for runs in tests])
-    hardest, support = p_values.min(axis=1).argmax(), structure.support(tests[0])
-    p_value, table = float(p_values[hardest].min()), _table(ks, tests[hardest][:, STRENGTH], support)
-    best = structure.best_level(tests[0]) if p_value <= ALPHA else structure.crispest_level(tests[0])
-    others = [level for level in structure.rival_levels(tests[0], best) if p_values[:, level].max() <= ALPHA]
-    supported = sorted(ks[level] for level in [best, *others[:2]])
-    steps = [Step("test", f"Tested for groups against {', and '.join(words)}.")]
-    notices = []
-    if n > MOST_SAMPLES:
-        steps.append(
-            Step("test", f"Used a random {len(rows):,} of the {n:,} samples for the test and the choice of k.")
+    components = Components.of(guide.real, guide.metric, guide.basis)
+    shape_trials = _against_continua(components, recipe.nulls, work) if _joint(trials).min() <= ALPHA else []
+    return Evidence(recipe, ks, labelings, components, Ranking(real, trials[0].nulls), trials, shape_trials)
+
+
+def _joint(trials: list[Trial]) -> Floats:
+    return np.asarray(np.max([trial.p_values for trial in trials], axis=0))
+
+
+def _large_enough(labelings: Ints) -> Bools:
+    return np.array([np.bincount(labels).min() >= FEWEST_UNITS for labels in labelings])
+
+
+def _score_null(model: NullModel, recipe: Recipe, ks: range, rng: Generator) -> Floats:
+    resampler = Resampler(Points.distinct(model.clustered(model.draw(rng))), model.metric, recipe, ks)
+    return structure.scores(resampler, resampler.votes(range(recipe.resamples)), model.basis)
+
+
+def _score_data(model: NullModel, recipe: Recipe, ks: range, labelled: bool = True) -> tuple[Floats, Ints]:
+    """The scores of several runs, and the labels of their joint consensus."""
+    resampler = Resampler(points := Points.distinct(model.clustered(model.real)), model.metric, recipe, ks)
+    size = recipe.resamples
+    resampler.layout  # noqa: B018 (made once, before the threads need it)
+    runs = parallel(lambda run: resampler.votes(range(run * size, (run + 1) * size)), range(_REAL_RUNS))
+    scores = np.array(parallel(lambda votes: structure.scores(resampler, votes, model.basis), runs))
+    labelings = np.zeros((len(ks), len(points.counts)), np.int64)
+    if labelled:
+        votes = Votes(ks, np.concatenate([run.planes for run in runs], axis=1))
+        pairs = votes.pairs_drawn()
+        labelings[:] = parallel(lambda k: summarise(votes, pairs, points.counts, k)["labels"], ks)
+    return scores, labelings[:, points.of_sample]
+
+
+def _against_continua(components: Components, n_nulls: int, work: Work) -> list[Trial]:
+    trials = []
+    for index, shape in enumerate(shapes(components)):
+        start, end = np.interp([index, index + 1], [0, 3], _SPAN[1:])
+        trials.append(
+            run_trial(shape.words, shape.real, shape.score_null, _is_out_of_reach, n_nulls, work, (start, end))
         )
-    if (recipe.nulls + 1) * ALPHA < 1:
-        message = f"With {recipe.nulls} nulls, p cannot reach {ALPHA}. Use at least {round(1 / ALPHA) - 1}."
-        notices.append(Notice("too_few_nulls", message))
-    blurred = bool(tests[0][0, CRISPNESS, best] < structure.CLEAR)
-    return Evidence(p_value, ks[best], supported, table, outliers, steps, notices, blurred)
+        if trials[-1].p_values.min() > ALPHA:
+            break
+    return trials
 
 
-def _table(ks: range, strength: Floats, support: Floats) -> pd.DataFrame:
-    low, middle, high = np.quantile(strength[1:], [0.025, 0.5, 0.975], axis=0)
-    columns = {"stability": strength[0], "null_low": low, "null_median": middle, "null_high": high}
-    columns |= {"z": structure.standardised(strength)[0], "support": support}
-    return pd.DataFrame(columns, pd.Index(list(ks), name="k"))
-
-
-def _runs(
-    model: NullModel,
-    recipe: Recipe,
-    ks: range,
-    work: Work,
-    test: int,
-    span: tuple[float, float],
-) -> Floats:
-    """The scores of the real data and then of nulls: runs x 2 x ks. Stops, between blocks, once p is far from ALPHA."""
-
-    def score(run: int) -> Floats:
-        x = model.draw(np.random.default_rng([recipe.seed, test, run])) if run else model.real
-        return structure.scores(Resampler(Points.distinct(x), model.metric, recipe, ks), model.basis)
-
-    def compute(block: int) -> Floats:
-        return np.array(parallel(score, range(recipe.nulls + 1)[blocks[block]]))
-
-    blocks, middle = slices(recipe.nulls + 1, _RUNS_IN_A_BLOCK), span[0] + (span[1] - span[0]) / 5
-    step = "Comparing with data that have no groups"
-    runs = work.blocks(f"nulls-{test}-first", 1, compute, step, (span[0], middle))
-    if len(blocks) > 1 and structure.p_values(runs[0][:, STRENGTH]).min() < 6 * ALPHA:
-        runs += work.blocks(
-            f"nulls-{test}-rest", len(blocks) - 1, lambda block: compute(block + 1), step, (middle, span[1])
-        )
-    return np.concatenate(runs)
+def _is_out_of_reach(trial: Trial) -> bool:
+    return bool(trial.out_of_reach.any())

@@ -1,92 +1,118 @@
-"""The answer in plain words."""
+"""The answer: the outcome, the number of groups, and the evidence for each k."""
 
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from subtyper.cluster.solution import Solution
 from subtyper.errors import Notice, listed
+from subtyper.evidence import words
+from subtyper.evidence.continuum.gaps import GAP, gaps
+from subtyper.evidence.continuum.gradients import describe_gradient, has_gradient, places_on_gradient
+from subtyper.evidence.judgement import ALPHA, Gradient, Judgement, Outcome
+from subtyper.evidence.look import Look
+from subtyper.evidence.presence import all_zero_groups, carried_features
+from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.evidence.test import Evidence
-from subtyper.numerics.arrays import Ints
-from subtyper.prepare.prepared import Arranged, Prepared
+from subtyper.numerics.arrays import Bools, Ints
 
-ALGORITHM_NAMES = {"kmeans": "k-means", "pam": "partitioning around medoids", "fcm": "fuzzy c-means"}
-_MOST_NAMED = 4
+_MOST_RIVALS = 2
 
 
 @dataclass(frozen=True)
 class Verdict:
     k: int
     best_k: int
+    p_value: float | None
     words: str
     supported: list[int]
-    outliers: list[str]
+    judgement: Judgement
     notices: list[Notice]
 
 
-def judge(prepared: Prepared, arranged: Arranged, solution: Solution, evidence: Evidence | None) -> Verdict:
-    best_k, notices = solution.preferred_k(evidence.best_k if evidence else None), []
-    labels = solution.labels(best_k)
-    fixed, found = isinstance(prepared.recipe.k, int), evidence is None or evidence.significant
-    supported = evidence.supported if evidence and found else []
-    carried = _carried_features(prepared, arranged, labels)
-    words = _words(best_k, fixed, evidence, [k for k in supported if k != best_k], carried)
-    outliers = sorted(prepared.data.matrix.index[arranged.rows[evidence.outliers]]) if evidence else []
-    if outliers:
-        what = "is an outlier, not a subtype" if len(outliers) == 1 else "are outliers, not subtypes"
-        words += f" {listed(outliers)} {what}."
-        notices.append(
-            Notice("outliers", f"Far from every other sample, and left out of the test: {listed(outliers, 20)}.")
-        )
-    if carried:
-        message = f"At k = {best_k}, the groups only say which samples have {listed(carried)}."
-        notices.append(Notice("split_by_presence", message))
-    notices += _all_zero_groups(prepared, arranged, labels, best_k)
-    return Verdict(best_k if found or fixed else 1, best_k, words, supported, outliers, notices)
+@dataclass(frozen=True)
+class _Answer:
+    outcome: Outcome
+    best_k: int
+    p_value: float | None
+    words: str
+    supported: list[int]
+    gradient: Gradient | None = None
 
 
-def _words(k: int, fixed: bool, evidence: Evidence | None, others: list[int], carried: list[str]) -> str:
+def judge(look: Look, solution: Solution) -> Verdict:
+    evidence, recipe = look.evidence, look.prepared.recipe
+    units = look.prepared.units[look.arranged.rows]
+    large = pd.Series([_fewest_units(labels, units) >= FEWEST_UNITS for labels in solution.labelings()], look.ks)
+    p_values = pd.Series(evidence.p_values if evidence else [], evidence.ks if evidence else range(0), float)
     if evidence is None:
-        return f"{k} groups{', as asked' if fixed else ' is the strongest split'}. It was not tested against chance."
-    p = f"p = {evidence.p_value:.2g}"
-    if evidence.significant:
-        also = f"; {listed(others)} {'is' if len(others) == 1 else 'are'} also well supported" if others else ""
-        which = f" They are the carriers of {listed(carried)}." if carried else ""
-        blurred = " Their borders are blurred, so the number is uncertain." * (
-            evidence.blurred and k == evidence.best_k
-        )
-        return f"{k} groups{', as asked' if fixed else ''} ({p}){also}.{which}{blurred}"
-    if carried:
-        chance = f"no more stable than independent features would give ({p})"
-        return f"These groups are the carriers of {listed(carried)}, and {chance}."
-    opening = f"{k} groups, as asked, but no" if fixed else "No"
-    return f"{opening} more stable than chance ({p}); weak groups are not ruled out."
+        answer = _untested(look, solution.preferred_k(None))
+    elif look.has_groups and (allowed := ((p_values <= ALPHA) & large[p_values.index]).to_numpy()).any():
+        answer = _groups(look, evidence, solution, allowed)
+    else:
+        answer = _no_groups(look, evidence, solution, min(p_values[p_values > ALPHA], default=1.0))
+    labels = solution.labels(answer.best_k)
+    notices = words.notices(look) + all_zero_groups(look.prepared, look.arranged, labels, answer.best_k)
+    if carried := carried_features(look.prepared, look.arranged, labels):
+        message = f"At k = {answer.best_k}, the groups only say which samples have {listed(carried)}."
+        notices.append(Notice("split_by_presence", message))
+    found, is_fixed = answer.outcome in ("groups", "confounded"), isinstance(recipe.k, int)
+    by_k = {
+        k: words.at_k(k, p_values.get(k), bool(large[k]), answer.outcome, answer.best_k, answer.supported)
+        for k in look.ks
+    }
+    sentences = [answer.words, words.carriers(carried, found), *words.set_aside(look)]
+    return Verdict(
+        k=answer.best_k if found or is_fixed else 1,
+        best_k=answer.best_k,
+        p_value=answer.p_value,
+        words=" ".join(filter(None, sentences)),
+        supported=answer.supported,
+        judgement=Judgement(outcome=answer.outcome, by_k=by_k, gradient=answer.gradient),
+        notices=notices,
+    )
 
 
-def _carried_features(prepared: Prepared, arranged: Arranged, labels: Ints) -> list[str]:
-    """A few features whose presence alone decides the groups, if there are such."""
-    if prepared.detected.all():
-        return []
-    present, sizes = arranged.cells(prepared.detected), np.bincount(labels)
-    carriers = np.array([present[labels == cluster].sum(axis=0) for cluster in range(len(sizes))])
-    totals, in_whole_groups = carriers.sum(axis=0), (carriers * (carriers == sizes[:, None])).sum(axis=0)
-    candidates = np.flatnonzero((in_whole_groups > 0) & (totals < len(labels)))
-    if prepared.unmeasured is not None:  # a group in which a feature was never measured does not lack it
-        gaps = arranged.cells(prepared.unmeasured)[:, candidates]
-        candidates = candidates[np.all([~gaps[labels == each].all(axis=0) for each in np.unique(labels)], axis=0)]
-    if len(candidates) > 2 * _MOST_NAMED:  # the groups have many marks, and no few of them tell the story
-        return []
-    candidates = candidates[np.lexsort([-totals[candidates], -in_whole_groups[candidates] / totals[candidates]])]
-    for count in range(1, min(len(candidates), _MOST_NAMED) + 1):
-        patterns = present[:, candidates[:count]] @ (1 << np.arange(count))
-        if len(np.unique(patterns * len(sizes) + labels)) == len(np.unique(patterns)):
-            return prepared.data.feature_names.iloc[arranged.columns[candidates[:count]]].tolist()
-    return []
+def _fewest_units(labels: Ints, units: Ints) -> int:
+    n_clusters = int(labels.max()) + 1
+    return int(np.bincount(np.unique(units * n_clusters + labels) % n_clusters).min())
 
 
-def _all_zero_groups(prepared: Prepared, arranged: Arranged, labels: Ints, k: int) -> list[Notice]:
-    has_values = np.any(prepared.detected, axis=1)[arranged.rows]
-    return [
-        Notice("all_zero_group", f"At k = {k}, group {cluster + 1} is the samples in which every value is zero.")
-        for cluster in np.setdiff1d(labels, labels[has_values])
+def _untested(look: Look, k: int) -> _Answer:
+    recipe = look.prepared.recipe
+    if recipe.nulls:
+        return _Answer("none", k, 1.0, f"No groups: {len(look.rows)} independent samples are too few to show any.", [])
+    why = ", as asked" if isinstance(recipe.k, int) else " is the strongest split"
+    return _Answer("groups", k, None, f"{k} groups{why}. It was not tested against chance.", [])
+
+
+def _groups(look: Look, evidence: Evidence, solution: Solution, allowed: Bools) -> _Answer:
+    ranking, ks = evidence.ranking, evidence.ks
+    tested = ranking.best(allowed)
+    k = solution.preferred_k(ks[tested])
+    level = ks.index(k) if k in ks and allowed[ks.index(k)] else tested
+    tied = [ks[each] for each in ranking.tied(level, allowed)][:_MOST_RIVALS] if level == tested else []
+    rivals = [ks[each] for each in dict.fromkeys([tested, *ranking.rivals(tested, allowed)]) if each != level]
+    rivals = [each for each in rivals if each not in tied][:_MOST_RIVALS]
+    p_value, supported = float(evidence.p_values[level]), sorted([ks[level], *tied, *rivals])
+    if look.is_confounded and look.confounding:
+        return _Answer("confounded", ks[level], p_value, words.confounded(ks[level], look.confounding), supported)
+    found = gaps(evidence.components.scores, solution.labels(ks[level])[look.rows])
+    sentences = [
+        words.groups(look, ks[level], p_value, tied, rivals),
+        words.shading([pair for pair, gap in found.items() if gap < GAP], ks[level]),
+        "Many samples change groups from draw to draw, so the number is uncertain." * ranking.is_blurred(level),
+        *words.beside_groups(look),
     ]
+    return _Answer("groups", ks[level], p_value, " ".join(filter(None, sentences)), supported, look.removed)
+
+
+def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: float) -> _Answer:
+    k, components = solution.preferred_k(evidence.ks[evidence.ranking.crispest()]), evidence.components
+    is_shapely = evidence.beats_noise and evidence.p_values.min() > ALPHA and components.n_signal
+    if not (is_shapely or has_gradient(components)):
+        return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])
+    places = places_on_gradient(look.metric.embed(look.arranged.x), look.rows, components)
+    gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
+    return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)

@@ -6,11 +6,12 @@ import numpy as np
 
 from subtyper.numerics.arrays import Floats
 
-_KNOTS, _STEPS, _ROUNDS = 25, 200, 8
-# Lets the curve bend about five times, and keeps it straight where there are no samples.
-_STIFFNESS = 0.05
+_KNOTS, _STEPS, _ROUNDS = 25, 400, 5
+# Lets the curve bend about five times among a hundred samples, and keeps it straight where there are none.
+_STIFFNESS = 0.7
 # The curve goes on straight for this share of its length at each end, so that no sample piles up there.
 _OVERHANG = 0.1
+_RIDGE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,17 @@ def principal_curve(scores: Floats) -> Curve:
         ordered = np.sort(angles)
         opening = np.diff(ordered, append=ordered[0] + 2 * np.pi)
         starts.append((angles - ordered[opening.argmax()] - opening.max() / 2) % (2 * np.pi))
-    curves = [_refined(scores, places) for places in starts]
+    curves = [curve_from(scores, places) for places in starts]
     return min(curves, key=lambda curve: float(np.square(curve.residuals(scores)).sum()))
 
 
-def _refined(scores: Floats, places: Floats) -> Curve:
+def curve_from(scores: Floats, places: Floats) -> Curve:
+    """Smooth the samples along their places, and move each to the nearest point of the result, in turn."""
     bends = np.diff(np.eye(_KNOTS), 2, axis=0)
-    penalty, steps = _STIFFNESS * len(scores) * bends.T @ bends, _hats(np.linspace(0, 1, _STEPS))
+    penalty, steps = _STIFFNESS * bends.T @ bends + _RIDGE * np.eye(_KNOTS), _hats(np.linspace(0, 1, _STEPS))
     for _ in range(_ROUNDS):
         hats = _hats(_OVERHANG + (1 - 2 * _OVERHANG) * (places - places.min()) / (np.ptp(places) or 1))
-        points = steps @ np.linalg.lstsq(hats.T @ hats + penalty, hats.T @ scores)[0]
+        points = steps @ np.linalg.solve(hats.T @ hats + penalty, hats.T @ scores)
         curve = Curve(points, np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
         places = curve.places(scores)
     return curve

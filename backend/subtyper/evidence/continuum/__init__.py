@@ -1,0 +1,1 @@
+"""Groups against a continuum, judged on the leading principal components."""

@@ -1,0 +1,86 @@
+"""The few directions in which the samples differ most. Their shape shows there with the least noise."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from subtyper.cluster.distances import Space
+from subtyper.cluster.hierarchical.trees import tree_labels
+from subtyper.cluster.kmeans import refine_draws
+from subtyper.cluster.metric import CORRELATIONS, Metric
+from subtyper.evidence.continuum.curves import Curve, principal_curve
+from subtyper.numerics.arrays import Floats, Ints
+
+MOST_COMPONENTS = 10
+# With fewer components than this, the median one need not be noise.
+_FEWEST_FOR_NOISE = 20
+# Distances are float32, so a smaller share of the largest variance is rounding.
+_ROUNDING = 1e-6
+# The variance along a curve over that across it: for a thin one, and for one that leaves nothing but noise.
+_THIN, _THIN_IN_NOISE = 20, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    scores: Floats
+    """(n_samples, n_components), the largest first."""
+    n_signal: int
+    """How many stand out from the noise."""
+    noise: float
+    """The sum of squares of the largest that does not; 0 where that cannot be told."""
+
+    @classmethod
+    def of(cls, x: Floats, metric: Metric, basis: Floats) -> Self:
+        """By classical scaling of the metric's distances, without the trends in `basis`."""
+        gram = Space.of(x, metric).padded(metric.distance not in CORRELATIONS)[:, : len(x)] / np.float64(-2)
+        gram -= basis @ (basis.T @ gram)
+        gram -= (gram @ basis) @ basis.T
+        values, vectors = np.linalg.eigh(gram)
+        shorter, longer = sorted([len(x) - basis.shape[1], x.shape[1]])
+        values, vectors = values[::-1][:shorter], vectors[:, ::-1]
+        count = min(np.count_nonzero(values > _ROUNDING * values.max(initial=0)), MOST_COMPONENTS)
+        scores = vectors[:, :count] * np.sqrt(values[:count])
+        scores *= np.where((scores**3).sum(axis=0) < 0, -1, 1)
+        if shorter < _FEWEST_FOR_NOISE:
+            return cls(scores, min(count, len(x) // 3), 0.0)
+        # The threshold of Gavish and Donoho (2014) for noise of unknown size.
+        factor = np.polyval([0.56, -0.95, 1.82, 1.43], shorter / longer)
+        n_signal = min(np.count_nonzero(values > factor**2 * np.median(values)), count)
+        return cls(scores, n_signal, max(float(values[n_signal]), 0.0))
+
+    @cached_property
+    def squares(self) -> Floats:
+        return np.asarray(np.square(self.scores).sum(axis=0))
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        """The curve that the samples lie along, if they lie along one."""
+        if not self.n_signal:
+            return None
+        curve = principal_curve(self.scores)
+        across = np.linalg.norm(curve.residuals(self.scores), 2) ** 2
+        return curve if self.squares[0] > (_THIN_IN_NOISE if across < 1.1 * self.noise else _THIN) * across else None
+
+
+def kmeans_labels(scores: Floats, ks: range) -> Ints:
+    """(len(ks), n_samples), from Ward's tree, so that no seed is needed."""
+    squares, weights = Space.of(scores, Metric()).padded(True), np.ones((1, len(scores)), np.int32)
+    labels = np.zeros((1, len(ks), squares.shape[1]), np.uint8)
+    tree_labels(squares, weights, "ward", ks, labels)
+    refine_draws(squares, weights, ks.start, labels)
+    return labels[0, :, : len(scores)]
+
+
+def group_means(values: Floats, labels: Ints) -> Floats:
+    """A row for each label up to the largest."""
+    members = labels == np.arange(int(labels.max()) + 1)[:, None]
+    return np.asarray(members @ values / np.maximum(members.sum(axis=1, keepdims=True), 1))
+
+
+def explained_share(values: Floats, labels: Ints) -> float:
+    """The share of the variance of the columns that lies between the groups."""
+    centred = values - values.mean(axis=0)
+    between = np.bincount(labels) @ np.square(group_means(centred, labels)).sum(axis=1)
+    return float(between / (np.square(centred).sum() or 1))

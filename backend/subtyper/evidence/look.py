@@ -1,0 +1,64 @@
+"""Prepared data together with the evidence for groups in them."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from subtyper.cluster.metric import Metric
+from subtyper.cluster.points import Points
+from subtyper.evidence.judgement import Gradient
+from subtyper.evidence.technical.batches import Confounding, strongest_technical
+from subtyper.evidence.test import Evidence
+from subtyper.numerics.arrays import Ints
+from subtyper.prepare.prepared import Arranged, Prepared
+
+_nobody = partial(np.zeros, 0, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """Samples are given by their rows in `arranged.x`."""
+
+    prepared: Prepared
+    arranged: Arranged
+    metric: Metric
+    points: Points
+    ks: range
+    rows: Ints = field(default_factory=_nobody)
+    """The samples that were tested."""
+    outliers: Ints = field(default_factory=_nobody)
+    off_scale: Ints = field(default_factory=_nobody)
+    """The outliers that seem to be on another scale."""
+    evidence: Evidence | None = None
+    """None if no test was asked for, or there are too few independent samples for one."""
+    confounding: Confounding | None = None
+    """The technical annotation that the samples follow."""
+    corrected: Confounding | None = None
+    """The one that they followed before it was taken out."""
+    removed: Gradient | None = None
+
+    @property
+    def n_clusters(self) -> int:
+        labels = self.evidence.labels if self.evidence else None
+        return 1 if labels is None else int(labels.max()) + 1
+
+    @property
+    def has_groups(self) -> bool:
+        return self.n_clusters > 1
+
+    @property
+    def is_confounded(self) -> bool:
+        found = self.confounding
+        return self.has_groups and found is not None and (found.decides or found.groups_within == 1)
+
+    def technical(self) -> Confounding | None:
+        annotations = self.prepared.data.annotations.iloc[self.arranged.rows[self.rows]]
+        return self.evidence and strongest_technical(self.evidence, annotations, self.prepared.recipe.batch)
+
+    def beside(self, confounding: Confounding | None) -> Self:
+        return replace(self, confounding=confounding)
+
+    def sample_names(self, rows: Ints) -> list[str]:
+        return sorted(self.prepared.data.matrix.index[self.arranged.rows[rows]])

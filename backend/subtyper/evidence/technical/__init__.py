@@ -1,0 +1,1 @@
+"""What could have made the groups by accident."""

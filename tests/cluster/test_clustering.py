@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import cut_tree, is_valid_linkage, linkage
 from scipy.spatial.distance import cdist
 
+from subtyper.cluster.consensus.draws import drawn
 from subtyper.cluster.consensus.layout import Layout
-from subtyper.cluster.consensus.resampling import Resampler, drawn
+from subtyper.cluster.consensus.resampling import Resampler
 from subtyper.cluster.consensus.summaries import pac, summarise
 from subtyper.cluster.consensus.votes import Votes
 from subtyper.cluster.distances import Space
@@ -25,7 +26,7 @@ seeds = st.integers(0, 2**32 - 1)
 
 def cluster(x, weights, ks, **how):
     resampler = Resampler(Points.distinct(x), Metric(), Recipe(**how), ks)
-    return resampler.labeller(x, Metric(), weights.astype(np.int32))[:, : len(x)]
+    return resampler.labeller(x, Metric(), weights.astype(np.int32), 0)[:, : len(x)]
 
 
 @given(seeds, st.sampled_from(["ward", "average", "complete"]), st.integers(20, 150), st.sampled_from([2, 4]))
@@ -41,7 +42,9 @@ def test_cuts_of_weighted_points_are_scipys_cuts_of_repeated_rows(seed, method, 
 @given(seeds, st.sampled_from(["ward", "average", "complete"]))
 def test_tied_distances_still_give_k_clusters_and_a_valid_tree(seed, method):
     x = np.unique(np.random.default_rng(seed).integers(2, size=(80, 6)), axis=0).astype(float)
-    merges, heights, labels = tree(Space.of(x, Metric()).padded(False), np.ones(len(x), np.int32), method, 7)
+    merges, heights, (labels,) = tree(
+        Space.of(x, Metric()).padded(False), np.ones(len(x), np.int32), method, range(7, 8)
+    )
     assert len(set(labels)) == 7
     assert is_valid_linkage(sample_tree(merges, heights, np.tile(np.arange(len(x)), 2)))
 
@@ -50,7 +53,7 @@ def test_tied_distances_still_give_k_clusters_and_a_valid_tree(seed, method):
 def test_on_tied_distances_every_merge_is_of_two_clusters_nearest_to_each_other(seed, method, n):
     rng = np.random.default_rng(seed)
     x, counts = rng.integers(2, size=(n, 7)).astype(float), rng.choice([1, 1, 1, 2, 5], n)
-    merges, heights, _ = tree(Space.of(x, Metric()).padded(method == "ward"), counts, method, 2)
+    merges, heights, _ = tree(Space.of(x, Metric()).padded(method == "ward"), counts, method, range(2, 3))
     clusters = {point: np.full(count, point) for point, count in enumerate(counts)}
 
     def apart(a, b):
@@ -126,11 +129,11 @@ def test_a_draw_with_too_few_distinct_samples_gives_fewer_clusters(algorithm):
 
 
 def test_draws_have_the_right_size_cover_evenly_and_depend_on_their_index_alone():
-    taken = drawn(23, 0.8, 7, range(4000))
+    taken = drawn(23, 18, 7, range(4000))
     assert (taken.sum(axis=1) == 18).all()
     np.testing.assert_allclose(taken.mean(axis=0), 18 / 23, atol=0.025)
-    assert (drawn(23, 0.8, 7, range(100, 110)) == taken[100:110]).all()
-    assert (drawn(23, 0.8, 8, range(10)) != taken[:10]).any()
+    assert (drawn(23, 18, 7, range(100, 110)) == taken[100:110]).all()
+    assert (drawn(23, 18, 8, range(10)) != taken[:10]).any()
 
 
 @given(seeds, st.integers(1, 150), st.sampled_from([2, 3, 5, 9, 17, 33]))

@@ -8,6 +8,7 @@ from sklearn import metrics
 
 import subtyper
 from subtyper.analysis.admission import admit
+from subtyper.cluster.consensus import resampling
 from subtyper.cluster.consensus.resampling import Resampler
 from subtyper.cluster.consensus.summaries import summarise
 from subtyper.cluster.metric import Metric
@@ -25,7 +26,7 @@ def test_agrees_with_consensusclusterplus_given_its_draws(monkeypatch):
     weights = np.zeros((len(draws), len(matrix)), np.int32)
     np.put_along_axis(weights, draws, 1, axis=1)
     points = Points.distinct(matrix.to_numpy(float))
-    monkeypatch.setattr(Resampler, "weights", lambda self, indices: weights[indices])
+    monkeypatch.setattr(resampling, "draw_points", lambda points, fraction, seed, indices: (weights[indices],) * 2)
     votes = Resampler(points, Metric(), Recipe(), range(2, 7)).votes(range(len(draws)))
     classes = pd.read_csv(folder / "classes.csv", index_col=0)
     items, clusters = (pd.read_csv(folder / f"{name}_consensus.csv") for name in ("item", "cluster"))
@@ -154,6 +155,7 @@ def test_a_saved_result_loads_whole_and_can_be_saved_over_itself(tmp_path, metho
     result.save(tmp_path)
     subtyper.load(tmp_path).save(tmp_path)
     loaded = subtyper.load(tmp_path)
-    assert loaded.summary() == result.summary() == json.loads((tmp_path / "result.json").read_text())
+    assert loaded.summary() == result.summary()
+    assert result.summary().items() <= json.loads((tmp_path / "result.json").read_text()).items()
     for view in lambda each: each.matrix, lambda each: each.memberships(3), lambda each: each.prepare(frame):
         pd.testing.assert_frame_equal(view(loaded), view(result))

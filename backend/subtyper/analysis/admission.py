@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from subtyper.cluster.consensus.resampling import draw_size
+from subtyper.cluster.consensus.draws import draw_size
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
 from subtyper.numerics.threads import thread_count

@@ -1,4 +1,4 @@
-"""Two axes that keep as much as they can of how samples differ."""
+"""A few axes that keep as much as they can of how samples differ."""
 
 from dataclasses import dataclass
 
@@ -8,46 +8,49 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
 from subtyper.numerics.arrays import Floats
 from subtyper.numerics.threads import one_blas_thread
 
+# Up to this many samples, a whole decomposition is quicker than an iterative one.
 DENSE_UP_TO = 300
+# An axis with less than this share of the first one's variance is the rounding of float32 distances.
+_NO_VARIANCE = 1e-6
 
 
 @dataclass(frozen=True)
 class Ordination:
     coordinates: Floats
-    """(n_samples, 2). An axis that the data do not have is all zeros."""
+    """(n_samples, n_axes). An axis that the data do not have is all zeros."""
     explained: Floats
     """Each axis's share of the variance."""
 
 
-def principal_components(x: Floats) -> Ordination:
+def principal_components(x: Floats, n_axes: int = 2) -> Ordination:
     centred = x - x.mean(axis=0, dtype=float)
 
     def times(vectors: Floats) -> Floats:
         return np.asarray(centred @ (centred.T @ vectors))
 
     gram = LinearOperator((len(x), len(x)), matvec=times, matmat=times, dtype=float)
-    return _leading_axes(gram, float(np.einsum("ij,ij->", centred, centred)))
+    return _leading_axes(gram, float(np.einsum("ij,ij->", centred, centred)), n_axes)
 
 
-def principal_coordinates(distances: Floats) -> Ordination:
+def principal_coordinates(distances: Floats, n_axes: int = 2) -> Ordination:
     """Gower's (1966) classical scaling of an (n_samples, n_samples) matrix. Shares are of the trace."""
     gram = np.square(distances, dtype=float) / -2
     gram -= gram.mean(axis=0)
     gram -= gram.mean(axis=1, keepdims=True)
-    return _leading_axes(aslinearoperator(gram), float(np.trace(gram)))
+    return _leading_axes(aslinearoperator(gram), float(np.trace(gram)), n_axes)
 
 
-def _leading_axes(gram: LinearOperator, total: float) -> Ordination:
-    n = gram.shape[0]
+def _leading_axes(gram: LinearOperator, total: float, n_axes: int) -> Ordination:
+    n_samples = gram.shape[0]
     if total <= 0:
-        return Ordination(np.zeros((n, 2)), np.zeros(2))
+        return Ordination(np.zeros((n_samples, n_axes)), np.zeros(n_axes))
     with one_blas_thread():
-        if n <= DENSE_UP_TO:
-            values, vectors = np.linalg.eigh(gram @ np.eye(n))
+        if n_samples <= DENSE_UP_TO:
+            values, vectors = np.linalg.eigh(gram @ np.eye(n_samples))
         else:
-            start = np.random.default_rng(0).standard_normal((n,))
-            values, vectors = eigsh(gram, k=2, which="LA", tol=1e-4, v0=start)
-    values, vectors = values[:-3:-1], vectors[:, :-3:-1]
-    values = np.where(values > 1e-10 * values[0], values, 0)
+            start = np.random.default_rng(0).standard_normal((n_samples,))
+            values, vectors = eigsh(gram, k=n_axes, which="LA", tol=1e-4, v0=start)
+    values, vectors = values[::-1][:n_axes], vectors[:, ::-1][:, :n_axes]
+    values = np.where(values > _NO_VARIANCE * values[0], values, 0)
     signs = np.where((vectors**3).sum(axis=0) < 0, -1, 1)  # the same picture whatever the order of the samples
     return Ordination(vectors * signs * np.sqrt(values), values / total)

@@ -18,7 +18,8 @@ from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.work import Work
 from subtyper.options.recipe import Recipe
 
-SILHOUETTE_SAMPLES = 20_000
+# A silhouette costs the square of the samples. The mean over this many has a standard error of under 0.005.
+SILHOUETTE_SAMPLES = 5000
 COMPARED = ("entropy", "calinski_harabasz")
 
 
@@ -75,7 +76,7 @@ def _silhouettes(x: Floats, metric: Metric, labelings: Ints, resampler: Resample
             points.counts[order],
         )
         return np.asarray(scores @ points.counts[order] / len(x))
-    some = slice(None, None, -(-len(x) // SILHOUETTE_SAMPLES))
+    some = np.linspace(0, len(x) - 1, min(len(x), SILHOUETTE_SAMPLES)).round().astype(np.int64)
     space = Space.of(x[some], metric)
     return np.asarray(
         indices.silhouettes_from(lambda rows: space.between(rows, slice(None)), labelings[:, some]).mean(axis=1)

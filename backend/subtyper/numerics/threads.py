@@ -75,6 +75,17 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return limit
 
 
+def one_openmp_thread() -> AbstractContextManager[object]:
+    """The same for scikit-learn's own loops. It holds in the calling thread alone."""
+    limit: AbstractContextManager[object] = _openmp().limit(limits=1)
+    return limit
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
+
+
 @cache
 def _blas() -> ThreadpoolController:
     import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)

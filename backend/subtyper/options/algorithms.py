@@ -23,6 +23,8 @@ class Algorithm:
     """The only ones that it can use, if it cannot use them all."""
     weights_terms: bool = False
     """Whether a weight multiplies its feature's term in the distance, and not the feature's values."""
+    solution: str | None = None
+    """A subclass of `Consensus`, as "module:name", if the algorithm has more to show than labels."""
     resamples: int = 1000
     exact_limit: int = 5000
     """The defaults of those options. Large cohorts take fewer draws: see `effort`."""
@@ -51,6 +53,35 @@ ALGORITHMS = {
     ),
     "kmeans": Algorithm("k-means", "subtyper.cluster.kmeans", lambda n, d, k: 3e-9 * n**2),
     "pam": Algorithm("partitioning around medoids", "subtyper.cluster.medoids", lambda n, d, k: 1e-9 * k * n**2),
+    "spectral": Algorithm(
+        "spectral clustering",
+        "subtyper.cluster.spectral.fit",
+        lambda n, d, k: 1e-6 * n * k + 1.5e-9 * n**2,
+        cites=("spectral",),
+    ),
+    "nmf": Algorithm(
+        "non-negative matrix factorisation",
+        "subtyper.cluster.nmf.fit",
+        lambda n, d, k: 5e-9 * n * (d + 50) * k**2,
+        cites=("nmf",),
+        needs_values=True,
+        needs_features=True,
+        distances=("euclidean",),
+        solution="subtyper.cluster.nmf.solution:Factorisation",
+        resamples=50,
+        exact_limit=1000,
+        stand_in="kmeans",
+    ),
+    "gmm": Algorithm(
+        "Gaussian mixtures",
+        "subtyper.cluster.mixture",
+        lambda n, d, k: 2e-3 * k + 3e-6 * n * k**2,
+        cites=("scikit-learn",),
+        resamples=100,
+        exact_limit=2000,
+        test_draws=4,
+        stand_in="kmeans",
+    ),
     "fcm": Algorithm(
         "fuzzy c-means",
         "subtyper.cluster.fuzzy.runs",
@@ -69,7 +100,7 @@ def find_algorithm(name: str) -> Algorithm:
     if name.startswith(Clusterer.PREFIX):
         return Algorithm(
             name.removeprefix(Clusterer.PREFIX),
-            "subtyper.cluster.algorithms.clusterer",
+            "subtyper.cluster.clusterer",
             lambda n, d, k: k * (2e-3 + 2e-8 * n * min(n, d)),
             cites=("scikit-learn",),
             needs_values=True,

@@ -1,6 +1,7 @@
 """Consensus clustering for each k of a range, cut into blocks that can be shared out."""
 
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Self
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from subtyper.cluster.consensus.resampling import Resampler
-from subtyper.cluster.consensus.summaries import CRISPNESS_NOISE, crispness_of, delta_area, pac, summarise
+from subtyper.cluster.consensus.summaries import CRISPNESS_NOISE, MOSTLY_APART, crispness_of, delta_area, pac, summarise
 from subtyper.cluster.consensus.votes import WORD, Votes
 from subtyper.cluster.hierarchical.trees import sample_tree
 from subtyper.cluster.metric import Metric
@@ -19,10 +20,16 @@ from subtyper.numerics.threads import parallel, slices
 from subtyper.numerics.work import Work
 from subtyper.options.algorithms import find_algorithm
 from subtyper.options.recipe import Recipe
+from subtyper.options.spec import named
 from subtyper.steps import Step
 
-_PAIRS_IN_A_BLOCK = 3e8
+# A block of draws is long enough to be worth sharing between workers, and short enough to show progress.
+_SECONDS_IN_A_BLOCK = 0.4
+# The trees of several k grow at once, as many as fit in this much memory at six bytes for each pair of points.
 _BYTES_OF_TREES = 1.5e9
+# In a large cohort the trees take long, so a block has only a few of them.
+_MANY_POINTS, _TREES_IN_A_LONG_BLOCK = 2000, 4
+# A dendrogram of more samples cannot be read, and is slow to build.
 _MOST_LEAVES = 20_000
 _STORED = "votes", "summaries", "point_of_sample"
 
@@ -35,6 +42,14 @@ class Consensus(Solution):
     """A record of `summaries.summarise` for each k of the votes, which may start one below `ks`."""
     point_of_sample: Ints
     represented: bool = False
+    by_subject: bool = False
+    fewest_units: int = 1
+    """These three only serve `describe`, and are not stored."""
+
+    @classmethod
+    def of(cls, consensus: "Consensus", x: Floats, resampler: Resampler) -> Self:
+        """A subclass adds here what its algorithm has to show."""
+        return cls(**vars(consensus))
 
     def at(self, k: int) -> Array:
         return np.asarray(self.summaries[k - self.votes.ks.start])
@@ -70,8 +85,12 @@ class Consensus(Solution):
         return pd.DataFrame(columns, index=pd.Index(list(self.votes.ks), name="k")).iloc[-len(self.ks) :]
 
     def preferred_k(self, tested_k: int | None) -> int:
-        """Without a test, the largest k that is about as crisp as any."""
-        crisp = crispness_of(self.summaries["cdf"][-len(self.ks) :])
+        """Without a test, the largest k that is about as crisp as any, of those whose clusters the draws part."""
+        summaries = self.summaries[-len(self.ks) :]
+        parted = np.count_nonzero(summaries["heights"] > MOSTLY_APART, axis=1) + 1 >= np.array(self.ks)
+        if not (tested_k or parted.any()):
+            return self.ks[0]
+        crisp = crispness_of(summaries["cdf"]) * parted
         return tested_k or self.ks[int(np.flatnonzero(crisp >= crisp.max() - CRISPNESS_NOISE)[-1])]
 
     def describe(self, x: Floats, metric: Metric, recipe: Recipe) -> tuple[list[Step], list[Notice]]:
@@ -79,16 +98,36 @@ class Consensus(Solution):
         how, cites = algorithm.words, ("consensus", *algorithm.cites)
         if recipe.algorithm == "hierarchical":
             how, cites = f"{recipe.linkage.title()} linkage", cites + ("ward",) * (recipe.linkage == "ward")
-        features = f" and {recipe.feature_fraction:.0%} of the features" if recipe.feature_fraction < 1 else ""
-        words = (
-            f"Clustered {recipe.resamples:,} draws of {recipe.sample_fraction:.0%} of the samples{features} by {how} "
-            f"on the {recipe.distance.title()} distance, and cut the average-linkage tree of their consensus."
-        )
-        message = (
-            f"There are more than {recipe.exact_limit:,} distinct samples, so the result is approximate: "
-            f"{self.votes.planes.shape[-1]:,} weighted representatives were clustered in their place."
-        )
-        return [Step("cluster", words, cites)], [Notice("representatives", message)] * self.represented
+        drawn = f"{recipe.sample_fraction:.0%} of the {'subjects' if self.by_subject else 'samples'}"
+        if recipe.feature_fraction < 1:
+            drawn += f" and {recipe.feature_fraction:.0%} of the features"
+        on = f" on the {recipe.distance.title()} distance" * (len(algorithm.distances) != 1)
+        words = f"Clustered {recipe.resamples:,} draws of {drawn} by {how}{on}, and cut the average-linkage tree of "
+        steps, notices = [Step("cluster", words + "their consensus.", cites)], []
+        if self.represented:
+            merged = f"{len(self.point_of_sample):,} samples into {self.votes.planes.shape[-1]:,} representatives"
+            steps.insert(0, Step("cluster", f"Merged the most alike of the {merged}, weighted by their samples."))
+            message = (
+                f"There are more than {recipe.exact_limit:,} distinct samples, so alike ones were clustered as one. "
+                f"Samples on the border of two groups may differ from an exact analysis: raise {named('exact_limit')} "
+                "for one."
+            )
+            notices.append(Notice("representatives", message))
+        if details := getattr(import_module(algorithm.module), "details", None):
+            steps += details(x, metric, recipe)
+        if self.by_subject:
+            words = (
+                "Clustered no more samples of a subject than the median subject has, and gave any others to the "
+                "nearest cluster."
+            )
+            steps.append(Step("cluster", words))
+        if self.fewest_units > 1:
+            words = (
+                f"Cut further down the tree where a cluster had under {self.fewest_units} independent samples and most "
+                "draws split a larger one; those samples joined the cluster that they had most consensus with."
+            )
+            steps.append(Step("cluster", words))
+        return steps, notices
 
     def take(self, samples: Ints, features: Ints) -> Self:
         return replace(self, point_of_sample=self.point_of_sample[samples])
@@ -103,22 +142,28 @@ class Consensus(Solution):
         return cls(ks, Votes(range(ks.stop - len(summaries), ks.stop), planes), summaries, point_of_sample)
 
 
-def scan_consensus(resampler: Resampler, ks: range, work: Work, stage: str, span: tuple[float, float]) -> Consensus:
-    counts, middle = resampler.points.counts, span[0] + 0.85 * (span[1] - span[0])
-    pairs, resamples = len(counts) ** 2, resampler.recipe.resamples
-    cost = pairs if resampler.shares_distances else pairs * (10 + resampler.points.x.shape[1] // 10)
-    draws = slices(resamples, WORD * max(int(_PAIRS_IN_A_BLOCK / cost / WORD), 1))
+def scan_consensus(
+    resampler: Resampler, ks: range, work: Work, stage: str, span: tuple[float, float], fewest_units: int = 1
+) -> Consensus:
+    points, resamples, middle = resampler.points, resampler.recipe.resamples, span[0] + 0.85 * (span[1] - span[0])
+    draws = slices(resamples, WORD * max(int(_SECONDS_IN_A_BLOCK / resampler.draw_seconds / WORD), 1))
 
     def vote(block: int) -> Array:
         return resampler.votes(range(resamples)[draws[block]]).planes
 
     planes = work.blocks(f"{stage}-draws", len(draws), vote, "Clustering resamples", (span[0], middle))
     votes = Votes(resampler.ks, np.concatenate(planes, axis=1) if len(planes) > 1 else planes[0])
-    pairs_drawn = votes.pairs_drawn()
-    groups = slices(len(votes.ks), max(min(int(_BYTES_OF_TREES / (6 * pairs)), 50 if len(counts) < 2000 else 4), 1))
+    pairs_drawn, n_points = votes.pairs_drawn(), len(points.counts)
+    at_once = len(votes.ks) if n_points < _MANY_POINTS else _TREES_IN_A_LONG_BLOCK
+    groups = slices(len(votes.ks), max(min(int(_BYTES_OF_TREES / (6 * n_points**2)), at_once), 1))
+
+    def summary(k: int) -> Array:
+        return summarise(votes, pairs_drawn, points.counts, k, points, fewest_units)
 
     def count(block: int) -> Array:
-        return np.stack(parallel(lambda k: summarise(votes, pairs_drawn, counts, k), votes.ks[groups[block]]))
+        return np.stack(parallel(summary, votes.ks[groups[block]]))
 
-    summaries = work.blocks(f"{stage}-classes", len(groups), count, "Counting the consensus", (middle, span[1]))
-    return Consensus(ks, votes, np.concatenate(summaries), resampler.points.of_sample, resampler.points.represent)
+    summaries = np.concatenate(
+        work.blocks(f"{stage}-classes", len(groups), count, "Counting the consensus", (middle, span[1]))
+    )
+    return Consensus(ks, votes, summaries, points.of_sample, points.represent, points.units is not None, fewest_units)

@@ -46,7 +46,7 @@ def labeller(x: Floats, metric: Metric, ks: range, recipe: Recipe) -> Labeller:
     else:
         fuzzifiers = [run.m for run in parallel(runner(FuzzySpace(x, metric), ks[-1], recipe, ROUGH), ks)]
 
-    def label(values: Floats, metric: Metric, counts: Ints) -> Ints:
+    def label(values: Floats, metric: Metric, counts: Ints, index: int) -> Ints:
         squares = Space.of(values, metric).padded(squared=True)
         cuts = np.zeros((1, len(ks), squares.shape[1]), np.uint8)
         tree_labels(squares, counts[None], "ward", ks, cuts)

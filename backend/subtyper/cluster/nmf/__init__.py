@@ -1,0 +1,1 @@
+"""Non-negative matrix factorisation (Brunet et al. 2004)."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 
 class InputError(ValueError):
@@ -11,6 +12,8 @@ class InputError(ValueError):
         super().__init__(message)
         self.message = message
         self.code = code
+        self.answers: list[dict[str, Any]] = []
+        """Where a choice settles it: for each, a `label` and the `options` that it sets."""
 
 
 @dataclass(frozen=True)

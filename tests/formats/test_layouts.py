@@ -128,7 +128,7 @@ def test_a_sample_named_unlike_the_rest_is_reported(read):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 1 5\n2 3 7\n", "AnnData"),
+        ("%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 1 5\n2 3 7\n", "barcodes"),
         ("##fileformat=VCFv4.2\n#CHROM,POS,QUAL\n1,100,50\n", "MAF"),
         ("ID,chrom,loc.start,loc.end,seg.mean\nS1,1,5,90,0.2\nS1,2,5,90,-0.2\n", "by gene"),
     ],

@@ -31,7 +31,7 @@ def test_each_limit_is_named(read, monkeypatch, limit, value, unit):
 
 
 def test_a_small_file_that_claims_a_huge_matrix_allocates_nothing(read):
-    text = "gene," + ",".join(f"S{n}" for n in range(5000)) + "\n" + "g\n" * 50_000
+    text = "gene," + ",".join(f"S{n}" for n in range(5000)) + "\n" + "g\n" * 150_000
     tracemalloc.start()
     with pytest.raises(InputError, match="cells"):
         read(text)

@@ -139,7 +139,7 @@ def test_three_decimals_beside_a_column_of_whole_numbers_are_fractions(read):
         (CLEAN.replace("KRAS", "KRAS, long form"), "Row 3.*5 cells"),
         (CLEAN.replace("TP53", '"TP53').replace("EGFR", '"EGFR'), "Row 2.*quotation mark"),
         ("TP53\nKRAS\nEGFR\n", "one column"),
-        (gzip.compress(b"X\n\0\0\0\3\0\4", mtime=0), "R object"),
+        (gzip.compress(b"X\n\0\0\0\3\0\4", mtime=0), "cannot be opened"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cannot be opened"),
         (b"\x89PNG\r\n\x1a\n\x00\x81\x8d\x8f\xd8\xd8\xd8", "not a table"),
     ],

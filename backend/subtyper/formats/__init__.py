@@ -7,12 +7,12 @@ from subtyper.formats.options import Reading, ReadOptions
 
 if TYPE_CHECKING:
     from subtyper.formats.dataset import Dataset
-    from subtyper.formats.reader import read
+    from subtyper.formats.reader import match_samples, read, read_layers
 
-__all__ = ["Dataset", "ReadOptions", "Reading", "read"]
+__all__ = ["Dataset", "ReadOptions", "Reading", "match_samples", "read", "read_layers"]
 
 # Imported on first use, so that the options can be listed without pandas and pyarrow.
-_MODULES = {"Dataset": "dataset", "read": "reader"}
+_MODULES = {"Dataset": "dataset", "match_samples": "reader", "read": "reader", "read_layers": "reader"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,8 @@
 """What passes between the reader and a layout."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,12 @@ from numpy.typing import NDArray
 
 from subtyper.errors import Notice
 from subtyper.formats.options import Axis, ReadOptions
+from subtyper.formats.picture import Picture
+
+Places: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Column: TypeAlias = tuple[str, list[str]]
+"""An annotation's name and its values, as typed."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,11 @@ class Context:
     side_tables: list[SideTable] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     used: dict[str, Any] = field(default_factory=dict)
+    """Fields of ReadOptions."""
+    found: dict[str, Any] = field(default_factory=dict)
+    """Fields of Reading."""
+    placed: set[str] = field(default_factory=set)
+    """The rows and columns that the user named, and that have been given their roles."""
 
     def note(self, code: str, message: str) -> None:
         self.notices.append(Notice(code, message))
@@ -39,10 +51,46 @@ class Parts:
     """A file's contents, turned to samples x features. Ids may still repeat, and annotations are still as typed."""
 
     layout: str
-    values: NDArray[np.float64]
+    values: Any
+    """A NumPy array of floats, or a large SciPy sparse array."""
     samples: list[str]
     features: list[str]
     samples_in: Axis = "rows"
     cue: str = "the layout"
-    of_samples: list[tuple[str, list[str]]] = field(default_factory=list)
-    of_features: list[tuple[str, list[str]]] = field(default_factory=list)
+    of_samples: list[Column] = field(default_factory=list)
+    of_features: list[Column] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    """Other names by which an annotation table may know the samples."""
+    gaps_are_blank: bool = False
+    """Whether the file leaves its gaps empty, and does not call them missing."""
+    picture: Picture | None = None
+
+    def with_samples(self, kept: Places) -> Self:
+        return replace(
+            self,
+            values=self.values[kept],
+            samples=picked(self.samples, kept),
+            of_samples=[(name, picked(texts, kept)) for name, texts in self.of_samples],
+            aliases=self.aliases and picked(self.aliases, kept),
+        )
+
+    def with_features(self, kept: Places) -> Self:
+        return replace(
+            self,
+            values=self.values[:, kept],
+            features=picked(self.features, kept),
+            of_features=[(name, picked(texts, kept)) for name, texts in self.of_features],
+        )
+
+    def facing(self, samples_in: Axis | None) -> Self:
+        """Turned, if the user says that the samples lie the other way."""
+        if samples_in is None:
+            return self
+        if samples_in == self.samples_in:
+            return replace(self, cue="your choice")
+        sides = self.features, self.samples, samples_in, "your choice", self.of_features, self.of_samples
+        return type(self)(self.layout, self.values.T, *sides)
+
+
+def picked(texts: Sequence[str], places: Places) -> list[str]:
+    return [texts[place] for place in places.tolist()]

@@ -1,62 +1,176 @@
-"""From a path or a DataFrame to a Dataset."""
+"""From files, or from a table in memory, to a Dataset."""
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from subtyper.errors import InputError, listed
-from subtyper.formats import bundle
-from subtyper.formats.assembly import assemble
-from subtyper.formats.containers import binary
-from subtyper.formats.containers.sources import Source, Unpacker
+from subtyper.formats.assembly.assemble import assemble
+from subtyper.formats.containers import annotated
+from subtyper.formats.containers.arrays import array_parts, is_sparse
+from subtyper.formats.containers.members import Member
+from subtyper.formats.containers.sources import Unpacker, files_in
 from subtyper.formats.dataset import Dataset
-from subtyper.formats.inference.grid import read_grid
-from subtyper.formats.layouts import maf, study
-from subtyper.formats.layouts.catalogue import read_text
-from subtyper.formats.options import Reading, ReadOptions
+from subtyper.formats.drops.choice import choose, layers_among, read_offer
+from subtyper.formats.drops.given import given_tables
+from subtyper.formats.drops.offers import Offer, member_offers, offers_in
+from subtyper.formats.matching import common_ids
+from subtyper.formats.options import ReadOptions, named
 from subtyper.formats.parts import Context, Parts, SideTable
-from subtyper.formats.text.cells import Cells, as_texts
-from subtyper.formats.text.delimited import Delimited
 
-Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-Annotations: TypeAlias = Input | pd.Series | Sequence[Input] | None
+File: TypeAlias = str | os.PathLike[str]
+Input: TypeAlias = File | Sequence[File] | pd.DataFrame | Any
+Annotations: TypeAlias = File | pd.DataFrame | pd.Series | Sequence[File | pd.DataFrame | pd.Series] | None
 
 
 def read(data: Input, annotations: Annotations = None, **options: Any) -> Dataset:
-    """Reads a file, a folder, an archive or a samples x features DataFrame.
+    """Reads a table of samples and features, however its program saved it.
 
-    `annotations` is a table, or a list of tables, that describe the samples or the features. They are joined by id.
-    `options` are the fields of ReadOptions, and correct what is otherwise told from the file.
+    Args:
+        data: A file, a folder, an archive, or a list of these; or a DataFrame, NumPy array, SciPy sparse matrix or
+            AnnData with a row for each sample.
+        annotations: A table, or a list of tables, that describe the samples or the features. They are joined by id.
+        **options: The fields of ReadOptions, such as `samples_in` or `sheet`. They correct what is otherwise told
+            from the file.
+
+    Returns:
+        The Dataset. Its `reading` says how the file was read, and what deserves a second look.
+
+    Example:
+        >>> data = subtyper.read("counts.tsv", annotations="clinical.csv", missing=["-999"])
     """
-    context = Context(ReadOptions.parse(options))
+    with _opened(data, annotations, ReadOptions.parse(options)) as drop:
+        return drop.dataset(choose(drop.offers, drop.options.sheet))
+
+
+def read_layers(source: Input, annotations: Annotations = None, **options: Any) -> dict[str, Dataset]:
+    """Reads every omics layer of a cBioPortal study, a MuData, or a folder, archive or workbook of matrices.
+
+    Args:
+        source, annotations, **options: As for `read`. The annotations and the options apply to each layer.
+
+    Returns:
+        A Dataset for each name in `reading.layers`, or just one if the source has one matrix or `sheet` is set.
+
+    Example:
+        >>> layers = subtyper.formats.read_layers("study/")
+    """
+    with _opened(source, annotations, ReadOptions.parse(options)) as drop:
+        if drop.options.sheet or not (layers := layers_among(drop.offers)):
+            chosen = choose(drop.offers, drop.options.sheet)
+            return {chosen.name: drop.dataset(chosen)}
+        found = {}
+        for name, offer in layers.items():
+            try:
+                found[name] = replace(drop, options=drop.options.model_copy(update={"sheet": name})).dataset(offer)
+            except InputError as error:
+                error.args = (message := f"In the layer {name}: {error.message}",)
+                error.message = message
+                raise
+        return found
+
+
+def match_samples(layers: Mapping[str, Dataset]) -> dict[str, dict[str, str]]:
+    """For each layer, a mapping from its sample ids to the ids that all layers share.
+
+    Ids match if they differ only in case or punctuation, and TCGA barcodes if they name the same sample. No two ids of
+    a layer get the same common id.
+    """
+    ids = {name: dataset.matrix.index.tolist() for name, dataset in layers.items()}
+    short = {
+        name: column.astype(str).tolist()
+        for name, dataset in layers.items()
+        if (column := dataset.annotations.get("sample_name")) is not None and column.is_unique and column.notna().all()
+    }
+    # MaxQuant and featureCounts wrap a sample's name in more words. The names that match more samples are used.
+    found = [(names, common_ids(names)) for names in ([ids, ids | short] if short else [ids])]
+    names, common = min(found, key=lambda pair: len({name for each in pair[1].values() for name in each.values()}))
+    return {layer: dict(zip(ids[layer], map(common[layer].__getitem__, names[layer]), strict=True)) for layer in ids}
+
+
+@dataclass
+class _Drop:
+    options: ReadOptions
+    offers: list[Offer]
+    given: list[SideTable]
+    found: dict[str, Any]
+    """Fields of Reading."""
+    damaged: list[str] = field(default_factory=list)
+    digest: Any = None
+
+    def dataset(self, chosen: Offer) -> Dataset:
+        context = Context(self.options, list(self.given), found=dict(self.found))
+        for message in self.damaged:
+            context.note("file_unreadable", f"{message} It was left out.")
+        parts = read_offer(chosen, self.offers, context)
+        if len(self.offers) > 1:
+            context.used["sheet"] = chosen.name
+            context.found.update(sheets=[offer.name for offer in self.offers], layers=list(layers_among(self.offers)))
+            tried = {chosen.name, *(table.name for table in context.side_tables)}
+            unused = [offer.name for offer in self.offers if offer.name not in tried]
+            if unused and not self.options.sheet and chosen.size < np.inf:
+                message = f"{chosen.name} was read, and not {listed(unused)}. {named('sheet')} chooses another."
+                context.note("sheet_chosen", message)
+        context.found["sha256"] = self.digest and self.digest.result()
+        return assemble(parts, context)
+
+
+@contextmanager
+def _opened(data: Any, annotations: Any, options: ReadOptions) -> Iterator[_Drop]:
     with TemporaryDirectory(prefix="subtyper-") as scratch, ThreadPoolExecutor(1) as pool:
-        unpacker = Unpacker(Path(scratch))
+        unpacker = Unpacker(Path(scratch), options.decimal)
         tables = annotations if isinstance(annotations, list | tuple) else [] if annotations is None else [annotations]
-        for table in tables:
-            context.side_tables += _side_tables(table, context.options, unpacker)
-        names = [_path(table).name for table in tables if not isinstance(table, pd.DataFrame | pd.Series)]
-        if isinstance(data, pd.DataFrame):
-            parts = read_grid(Cells.from_frame(data, context.options), context, "data frame")
-            return assemble(parts, context, Reading(annotation_files=names))
-        path = _path(data)
-        sources = unpacker.sources(path)
-        digest = pool.submit(_sha256, [source.path for source in sources] if path.is_dir() else [path])
-        parts, sheets = _read_sources(sources, context, unpacker)
-        reading = Reading(file=path.name, annotation_files=names, sha256=digest.result(), sheets=sheets)
-        return assemble(parts, context, reading)
+        given = [table for each in tables for table in given_tables(each, options, unpacker)]
+        found = {"annotation_files": [Path(each).name for each in tables if isinstance(each, str | os.PathLike)]}
+        if offers := _offers_in_memory(data):
+            yield _Drop(options, offers, given, found)
+            return
+        paths = _paths(data)
+        unpacker.refused.clear()
+        sources = unpacker.sources(paths)
+        digest = pool.submit(_sha256, files_in(paths))
+        offers = offers_in(sources, options, unpacker)
+        if not offers:
+            raise next(iter(unpacker.refused.values()), InputError("There is no table in it.", "empty"))
+        damaged = [error.message for error in unpacker.refused.values() if error.code in ("unreadable", "needs_extra")]
+        name = listed((path.absolute().name for path in paths), 3)
+        yield _Drop(options, offers, given, {**found, "file": name}, damaged, digest)
 
 
-def _path(given: object) -> Path:
-    if not isinstance(given, str | os.PathLike):
-        raise InputError(f"Expected a path or a pandas DataFrame, not {type(given).__name__}.")
-    return Path(given).expanduser()
+def _offers_in_memory(data: Any) -> list[Offer]:
+    if isinstance(data, pd.DataFrame):
+        members = [Member("", partial(_unless_sparse, data), 1)]
+    elif isinstance(data, np.ndarray) or is_sparse(data):
+        members = [Member("", lambda: array_parts("array", data), 1)]
+    elif annotated.is_annotated(data):
+        members = annotated.members(data)
+    else:
+        return []
+    return member_offers(members, "data frame", "The table", is_alone=True)
+
+
+def _unless_sparse(frame: pd.DataFrame) -> Parts | pd.DataFrame:
+    if frame.empty or not all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes):
+        return frame
+    sides = pd.DataFrame(index=frame.index), pd.DataFrame(index=frame.columns)
+    return array_parts("data frame", frame.sparse.to_coo(), *sides)
+
+
+def _paths(data: object) -> list[Path]:
+    given = list(data) if isinstance(data, list | tuple) and data else [data]
+    if strange := [each for each in given if not isinstance(each, str | os.PathLike)]:
+        raise InputError(f"Expected a path, a DataFrame, an array or an AnnData, not {type(strange[0]).__name__}.")
+    return [Path(each).expanduser() for each in given]
 
 
 def _sha256(paths: Iterable[Path]) -> str:
@@ -65,57 +179,3 @@ def _sha256(paths: Iterable[Path]) -> str:
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()
-
-
-def _read_sources(sources: list[Source], context: Context, unpacker: Unpacker) -> tuple[Parts, list[str]]:
-    options = context.options
-    opened = cache(lambda source: Delimited(source, options, unpacker))
-    plainly = cache(lambda source: Delimited(source, ReadOptions(encoding=options.encoding), unpacker))
-    source, beside, sheets = bundle.choose(sources, options.sheet, plainly)
-    context.side_tables += [SideTable(other.name, plainly(other).texts(), is_given=False) for other in beside]
-    if sheets:
-        context.used["sheet"] = chosen = source.name if source else study.ALTERATIONS
-        used = {chosen, *(other.name for other in beside)}
-        if source and (unused := [name for name in sheets if name not in used]):
-            context.note("sheet_chosen", f"{chosen} was read, and not {listed(unused)}. sheet chooses another.")
-    if source is None:
-        return study.read(sources, opened, context), sheets
-    if source.kind == "h5ad":
-        if len(sources) > 1:
-            context.options = options.model_copy(update={"sheet": None})
-        return binary.read_h5ad(source, context)
-    if source.kind == "parquet":
-        return read_grid(Cells.from_frame(binary.read_parquet(source), options), context, "Parquet"), sheets
-    text = opened(source)
-    parts = maf.read(text, context, known) if (known := study.sequenced(sources)) else None
-    parts = parts or read_text(text, context)
-    context.used["header_row"] = 0 if text.header.is_absent else text.header.line
-    if not text.is_sheet:
-        context.used.update(separator=text.separator, encoding=text.encoding)
-    return parts, sheets
-
-
-def _side_tables(given: object, options: ReadOptions, unpacker: Unpacker) -> list[SideTable]:
-    if isinstance(given, pd.DataFrame | pd.Series):
-        return [SideTable("the annotation table", _as_typed(pd.DataFrame(given)))]
-    path = _path(given)
-    sources = unpacker.sources(path)
-    if not sources or any(source.kind == "h5ad" for source in sources):
-        raise InputError(f"{path.name} holds no table of annotations.", "empty")
-    plain = ReadOptions(encoding=options.encoding)
-    return [
-        SideTable(
-            path.name if len(sources) == 1 else source.name,
-            _as_typed(binary.read_parquet(source))
-            if source.kind == "parquet"
-            else Delimited(source, plain, unpacker).texts(),
-            is_given=len(sources) == 1,
-        )
-        for source in sources
-    ]
-
-
-def _as_typed(frame: pd.DataFrame) -> pd.DataFrame:
-    columns = [as_texts(frame.index), *(as_texts(column) for _, column in frame.items())]
-    texts = pd.DataFrame(dict(enumerate(columns)), dtype=object)
-    return texts.set_axis(as_texts([frame.index.name, *frame.columns]), axis=1)

@@ -1,10 +1,15 @@
 """How a dataset was read, in a form small enough to show before a run."""
 
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field
 
 from subtyper.formats import Dataset, Reading
+from subtyper.formats.matching import short_names
+from subtyper.formats.picture import Picture
 from subtyper.options.kinds import value_kind
 from subtyper.options.spec import Spec
 from subtyper.prepare.replicates.specimens import find_specimens
@@ -12,6 +17,7 @@ from subtyper.prepare.selection import level_names, select
 
 _CORNER = 8
 _MOST_LEVELS = 30
+_SAMPLES_SEEN = 50
 
 
 class _Model(BaseModel):
@@ -58,36 +64,57 @@ class Preview(_Model):
     reading: Reading
     kind: str = Field(description="The kind of values.")
     corner: Corner
+    short_ids: list[str] = Field(default=[], description="The corner's samples, by what differs in their ids.")
+    picture: Picture | None = Field(default=None, description="None where the file is no table of rows and columns.")
     annotations: list[Annotation]
     feature_annotations: list[Annotation]
     n_missing: int = Field(description="Cells without a value.")
     n_constant: int = Field(description="Features that have one value, or none.")
     n_repeated: int = Field(description="Samples whose values are all those of an earlier sample.")
     controls: list[str]
+    blanks: list[str] = Field(default=[], description="Those controls that hold no specimen.")
     replicates: Grouping | None
 
 
 def preview(dataset: Dataset) -> Preview:
-    values = dataset.matrix.to_numpy()
+    values, ids = dataset.values, dataset.matrix.index.tolist()
     corner = dataset.matrix.iloc[:_CORNER, :_CORNER]
+    kind, n_missing, n_constant, n_distinct = (_of_sparse if dataset.is_sparse else _of_dense)(values)
     return Preview(
         n_samples=values.shape[0],
         n_features=values.shape[1],
         reading=dataset.reading,
-        kind=value_kind(values),
+        kind="distances" if dataset.reading.is_distances else kind,
         corner=Corner(
             samples=corner.index.tolist(),
             features=dataset.feature_names.iloc[:_CORNER].tolist(),
             values=[[None if np.isnan(value) else value for value in row] for row in corner.to_numpy().tolist()],
         ),
+        short_ids=short_names(ids)[:_CORNER],
+        picture=dataset.picture,
         annotations=_annotations(dataset.annotations),
         feature_annotations=_annotations(dataset.features),
-        n_missing=int(np.isnan(values).sum()),
-        n_constant=int(np.sum(~(np.fmax.reduce(values) > np.fmin.reduce(values)))),
-        n_repeated=len(values) - len({hash(row.tobytes()) for row in values}),
+        n_missing=n_missing,
+        n_constant=n_constant,
+        n_repeated=len(ids) - n_distinct,
         controls=dataset.controls,
-        replicates=grouping(dataset, Spec()) if len(dataset.controls) < len(values) else None,
+        blanks=dataset.blanks,
+        replicates=grouping(dataset, Spec()) if len(dataset.controls) < len(ids) else None,
     )
+
+
+def _of_dense(values: Any) -> tuple[str, int, int, int]:
+    """The kind of values, and the numbers of missing cells, constant features and distinct samples."""
+    n_constant = int(np.sum(~(np.fmax.reduce(values) > np.fmin.reduce(values))))
+    return value_kind(values), int(np.isnan(values).sum()), n_constant, len({hash(row.tobytes()) for row in values})
+
+
+def _of_sparse(values: Any) -> tuple[str, int, int, int]:
+    rows = values.tocsr()
+    n_constant = int(np.sum(values.max(axis=0).toarray() == values.min(axis=0).toarray()))
+    stored = (slice(start, end) for start, end in pairwise(rows.indptr))
+    n_distinct = len({hash((rows.indices[cells].tobytes(), rows.data[cells].tobytes())) for cells in stored})
+    return value_kind(rows[:: rows.shape[0] // _SAMPLES_SEEN + 1].toarray()), 0, n_constant, n_distinct
 
 
 def _annotations(table: pd.DataFrame) -> list[Annotation]:

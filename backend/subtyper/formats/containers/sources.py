@@ -1,71 +1,77 @@
-"""Unpacks what a user gives (a file, a folder, an archive, a workbook) into plain files."""
+"""Unpacks what a user gives (files, a folder, an archive, a workbook) into plain files."""
 
 import bz2
-import csv
-import datetime
 import gzip
 import lzma
+import os
 import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError
 
 from subtyper.errors import InputError
 from subtyper.formats import limits
+from subtyper.formats.containers import foreign, workbook
+from subtyper.formats.containers.members import refusing
+from subtyper.formats.numbers import Decimal
+
+Kind: TypeAlias = Literal["text", "sheet", "parquet", "hdf5", "r", "biom", "matrix market"]
 
 _COMPRESSED: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh[1-9]": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+_KINDS: dict[bytes, Kind] = {
+    b"PAR1\x15": "parquet",
+    b"\x89HDF": "hdf5",
+    rb"RD[XA][23]\r?\n|X\n\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n": "r",
+    b"%%MatrixMarket": "matrix market",
+    rb'(?s)\s*\{.*("matrix_type"|Biological Observation Matrix|biom-format)': "biom",
+}
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _DEEPEST = 4
+_START_BYTES = 4096
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     path: Path
-    kind: Literal["text", "sheet", "parquet", "h5ad"]
+    kind: Kind
 
-
-@contextmanager
-def refusing(name: str, *errors: type[BaseException]) -> Iterator[None]:
-    """Turns a library's complaint about a file into an InputError."""
-    try:
-        yield
-    except InputError:
-        raise
-    except errors as error:
-        reason = error.strerror if isinstance(error, OSError) and error.strerror else str(error)[:200]
-        raise InputError(f"{name} cannot be opened: {reason}. Save or download it again.", "unreadable") from None
+    @property
+    def file_name(self) -> str:
+        return self.name if self.kind == "sheet" else PurePosixPath(self.name).name
 
 
 class Unpacker:
     """Writes into a scratch folder under names of its own, and counts every byte against the limit."""
 
-    def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+    def __init__(self, scratch: Path, decimal: Decimal | None = None) -> None:
+        self._scratch, self._decimal = scratch, decimal
         self._files = 0
         self._bytes = 0
+        self.refused: dict[str, InputError] = {}
+        """Files among others that are damaged, or no tables. They do not stop the reading."""
 
-    def sources(self, path: Path) -> list[Source]:
-        if not path.exists():
-            raise InputError(f"There is no file {path}.", "not_found")
-        if not path.is_dir():
-            return list(self._unpack(path.name, path, 0))
+    def sources(self, paths: Sequence[Path]) -> list[Source]:
+        for path in paths:
+            if not path.exists():
+                raise InputError(f"There is no file {path}.", "not_found")
+        if len(paths) == 1 and not paths[0].is_dir():
+            return list(self._unpack(paths[0].name, paths[0], 0))
+        root = Path(os.path.commonpath([path.absolute() for path in paths]))
         found: list[Source] = []
-        for file in sorted([*path.glob("*"), *path.glob("*/*"), *path.glob("*/case_lists/*")]):
-            if file.is_file() and _is_visible(name := file.relative_to(path).as_posix()):
-                found += self._unpack(name, file, 1)
+        for file in files_in(paths):
+            found += self._member(file.absolute().relative_to(root).as_posix(), file, 1)
         return found
 
     def new_file(self) -> Path:
@@ -73,55 +79,56 @@ class Unpacker:
         limits.check(self._files, limits.MAX_FILES, "files", "The archive")
         return self._scratch / str(self._files)
 
+    def _member(self, name: str, path: Path, depth: int) -> list[Source]:
+        try:
+            return list(self._unpack(name, path, depth))
+        except InputError as error:
+            if error.code == "too_large":
+                raise
+            self.refused[name] = error
+            return []
+
     def _unpack(self, name: str, path: Path, depth: int) -> Iterator[Source]:
         limits.check(depth, _DEEPEST, "archives inside one another", name)
         with refusing(name, *_DAMAGE, ValueError, CalamineError):
             limits.check(path.stat().st_size, limits.MAX_BYTES, "bytes", name)
             with path.open("rb") as file:
-                start = file.read(512)
+                start = file.read(_START_BYTES)
             if opener := next((opener for magic, opener in _COMPRESSED.items() if re.match(magic, start)), None):
                 yield from self._unpack(name, self._copy(opener(path), name), depth + 1)
             elif start.startswith(b"PK\x03\x04"):
                 yield from self._zip(name, path, depth)
             elif start.startswith(b"\xd0\xcf\x11\xe0"):
-                yield from self._sheets(name, path, depth)
+                foreign.refuse_document(name, ["word/document.xml"] * name.lower().endswith(".doc"))
+                yield from self._sheets(name, path, depth, has_merges=True)
             elif start[257:263] in (b"ustar\0", b"ustar "):
                 with tarfile.open(path, "r:") as archive:
                     for member in archive:
                         if member.isfile() and _is_visible(member.name):
                             copy = self._copy(archive.extractfile(member), name)
-                            yield from self._unpack(member.name, copy, depth + 1)
-            elif start.startswith(b"PAR1\x15"):
-                yield Source(name, path, "parquet")
+                            yield from self._member(member.name.removeprefix("./"), copy, depth + 1)
+            elif kind := next((kind for magic, kind in _KINDS.items() if re.match(magic, start)), None):
+                yield Source(name, path, kind)
             else:
-                yield Source(name, path, "h5ad" if start.startswith(b"\x89HDF") else "text")
+                foreign.refuse_by_start(name, start)
+                yield Source(name, path, "text")
 
     def _zip(self, name: str, path: Path, depth: int) -> Iterator[Source]:
         with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            if _WORKBOOK_PARTS.intersection(archive.namelist()):
+            size, names = sum(member.file_size for member in archive.infolist()), archive.namelist()
+            foreign.refuse_document(name, names)
+            if _WORKBOOK_PARTS.intersection(names):
                 limits.check(size, limits.MAX_WORKBOOK_BYTES, "unpacked bytes in a workbook", name)
-                yield from self._sheets(name, path, depth)
+                yield from self._sheets(name, path, depth, has_merges="content.xml" not in names)
                 return
             limits.check(size, limits.MAX_UNPACKED_BYTES, "unpacked bytes", name)
             for member in archive.infolist():
                 if _is_visible(member.filename) and not member.is_dir():
-                    yield from self._unpack(member.filename, self._copy(archive.open(member), name), depth + 1)
+                    yield from self._member(member.filename, self._copy(archive.open(member), name), depth + 1)
 
-    def _sheets(self, name: str, path: Path, depth: int) -> Iterator[Source]:
-        """Each sheet as tab-separated text, so that one reader serves both."""
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            for about in workbook.sheets_metadata:
-                if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
-                    continue
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                if sheet.end is None:
-                    continue
-                cells = (sheet.end[0] + 1) * (sheet.end[1] + 1)
-                limits.check(cells, limits.MAX_WORKBOOK_CELLS, "cells in a sheet", name)
-                with (copy := self.new_file()).open("w", encoding="utf-8", newline="") as text:
-                    csv.writer(text, delimiter="\t").writerows(map(_as_shown, row) for row in sheet.iter_rows())
-                yield Source(f"{name}: {about.name}" if depth else about.name, copy, "sheet")
+    def _sheets(self, name: str, path: Path, depth: int, has_merges: bool) -> Iterator[Source]:
+        for sheet, copy in workbook.sheets(path, name, self.new_file, self._decimal, has_merges):
+            yield Source(f"{name}: {sheet}" if depth else sheet, copy, "sheet")
 
     def _copy(self, stream: Any, name: str) -> Path:
         with stream, (path := self.new_file()).open("wb") as copy:
@@ -132,11 +139,15 @@ class Unpacker:
         return path
 
 
+def files_in(paths: Sequence[Path]) -> list[Path]:
+    """The files among the paths, and those in the folders among them."""
+    found: list[Path] = []
+    for path in paths:
+        inside = sorted(file for depth in range(_DEEPEST) for file in path.glob("*/" * depth + "*"))
+        found += [file for file in inside if _is_visible(file.relative_to(path).as_posix())] or [path]
+    limits.check(len(found), limits.MAX_FILES, "files", "The folder")
+    return [file for file in found if file.is_file()]
+
+
 def _is_visible(name: str) -> bool:
     return bool(name) and not any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(name).parts)
-
-
-def _as_shown(cell: object) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
-    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)

@@ -10,10 +10,10 @@ from subtyper.formats.inference.numeric_annotations import mark_numeric_annotati
 from subtyper.formats.inference.orientation import Outline, orient
 from subtyper.formats.inference.roles import SEEN, Lines, mark_words
 from subtyper.formats.inference.row_ids import is_running, row_ids
+from subtyper.formats.numbers import is_numeral
 from subtyper.formats.options import Axis
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.cells import Cells, Places, span
-from subtyper.formats.text.numbers import is_numeral
 
 _SENTENCE = re.compile(r"[:*]|\s\S+\s|^\W*$|^[Ee]nd\b")
 
@@ -36,6 +36,8 @@ def read_grid(
     _skip_notes(rows, columns, context)
 
     cue = "the layout"
+    if samples_in is None and rows.named(rows.is_data) == columns.named(columns.is_data):
+        samples_in = "rows"
     if options.samples_in:
         samples_in, cue = options.samples_in, "your choice"
     elif samples_in is None:
@@ -57,6 +59,7 @@ def read_grid(
         cue=cue,
         of_samples=annotations(features, samples),
         of_features=annotations(samples, features),
+        gaps_are_blank=table.gaps_are_blank,
         values=table.move_out(rows.data, columns.data, transposed=samples_in == "columns"),
     )
 

@@ -56,11 +56,6 @@ def sample_vote(ids: Sequence[str]) -> int:
     return (_share(_SAMPLES, some) >= 0.5) - are_features
 
 
-def form(name: str) -> str:
-    """What S1 and S20 have in common."""
-    return re.sub(r"\d+", "9", name)
-
-
 def are_serial(ids: Sequence[str]) -> bool:
     """Whether the ids are one word with a number: 1, 2, 3, or flower001, flower002."""
     return len({name.rstrip("0123456789") for name in _some(ids)}) == 1 and ids[0][-1:].isdecimal()

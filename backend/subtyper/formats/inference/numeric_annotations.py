@@ -7,7 +7,7 @@ import numpy as np
 
 from subtyper.errors import listed
 from subtyper.formats import vocabulary
-from subtyper.formats.inference.looks import form
+from subtyper.formats.ids import form
 from subtyper.formats.inference.roles import SEEN, Lines, Mask
 from subtyper.formats.inference.row_ids import is_running
 from subtyper.formats.parts import Context

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
-from subtyper.formats.inference.looks import form
-from subtyper.formats.text.cells import Cells, as_texts
+from subtyper.formats.ids import as_texts, form
+from subtyper.formats.text.cells import Cells
 
 _LEADING = 100
 

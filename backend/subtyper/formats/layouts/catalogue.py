@@ -1,25 +1,45 @@
-"""Each layout is a module whose `read(text, context)` gives the file's Parts, or None for a file of another kind."""
+"""Every layout, in the order in which they are tried.
+
+A layout is a function `read(table, context)` that gives the file's Parts, or None for a file of another kind.
+"""
 
 from collections.abc import Callable
 
-from subtyper.formats.layouts import featurecounts, foreign, gct, geo, long, maf, maxquant, microbiome, plain
-from subtyper.formats.parts import Context, Parts
-from subtyper.formats.text.delimited import Delimited
+import pandas as pd
 
-_LAYOUTS: tuple[Callable[[Delimited, Context], Parts | None], ...] = (
-    foreign.read,
+from subtyper.formats.inference.grid import read_grid
+from subtyper.formats.layouts import featurecounts, gct, geo, long, maxquant, microbiome, mutations, unfit
+from subtyper.formats.parts import Context, Parts
+from subtyper.formats.text.body import read_table
+from subtyper.formats.text.cells import Cells
+from subtyper.formats.text.delimited import Delimited
+from subtyper.formats.text.records import FrameRecords, Records
+
+TEXT_LAYOUTS: list[Callable[[Delimited, Context], Parts | None]] = [
     gct.read,
     geo.read,
-    maf.read,
     featurecounts.read,
     maxquant.read,
+    unfit.read,
     microbiome.read,
-    long.read,
-)
+]
+RECORD_LAYOUTS: list[Callable[[Records, Context], Parts | None]] = [mutations.read, long.read]
+"""Those with a record in each row, which may come as text or as a data frame."""
 
 
 def read_text(text: Delimited, context: Context) -> Parts:
-    for read in _LAYOUTS:
-        if parts := read(text, context):
+    found = (read(text, context) for read in [*TEXT_LAYOUTS, *RECORD_LAYOUTS])
+    parts = next(filter(None, found), None) or read_grid(read_table(text, context), context)
+    context.used["header_row"] = 0 if text.header.is_absent else text.header.line
+    if not text.is_sheet:
+        context.used.update(separator=text.separator, encoding=text.encoding)
+    return parts
+
+
+def read_frame(frame: pd.DataFrame, context: Context, layout: str, name: str = "The table") -> Parts:
+    levels = [level for level in frame.index.names if level is not None and level not in frame]
+    if len(levels) > 1 or any(dtype.kind not in "biuf" for dtype in frame.iloc[:0, :100].dtypes):
+        records = FrameRecords(name, frame.reset_index(levels) if levels else frame)
+        if parts := next(filter(None, (read(records, context) for read in RECORD_LAYOUTS)), None):
             return parts
-    return plain.read(text, context)
+    return read_grid(Cells.from_frame(frame, context.options), context, layout)

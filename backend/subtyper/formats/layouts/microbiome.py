@@ -1,6 +1,5 @@
 """QIIME's and MetaPhlAn's tables, which have taxa in rows. `lineage` deals with their ranks."""
 
-from subtyper.errors import InputError
 from subtyper.formats import vocabulary
 from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
@@ -15,7 +14,4 @@ def read(text: Delimited, context: Context) -> Parts | None:
     is_marked = any(row.is_comment for row in text.head[:3]) or names[0] == "cladename"
     if names[0] not in _CORNERS or not is_marked:
         return None
-    if "relativeabundance" in names:
-        message = f"{text.name} is the profile of one sample. Join the profiles with merge_metaphlan_tables.py."
-        raise InputError(message, "bad_layout")
     return read_grid(read_table(text, context), context, _CORNERS[names[0]], "columns")

@@ -15,10 +15,12 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from subtyper.formats import limits, vocabulary
+from subtyper.formats.numbers import is_missing, is_numeral
+from subtyper.formats.options import named
 from subtyper.formats.parts import Context
 from subtyper.formats.text.cells import Cells, threads
-from subtyper.formats.text.delimited import SEPARATORS, Delimited
-from subtyper.formats.text.numbers import decimal_mark, is_missing, is_numeral
+from subtyper.formats.text.delimited import Delimited
+from subtyper.formats.text.separator import SEPARATORS
 
 FIRST_PIECE_BYTES = 2**18
 PIECE_BYTES = 2**22
@@ -39,14 +41,16 @@ def read_table(text: Delimited, context: Context) -> Cells:
     pieces = list(_pieces(text))
     n_lines = sum(piece.n_lines for piece in pieces)
     head = [row.cells for row in text.head if row.line > header.line and not row.is_comment]
-    decimal = text.options.decimal or decimal_mark(
-        (cell for cells in head for cell in cells[1:2000]), _may_group_by_points(text, head)
-    )
-    context.used["decimal"] = decimal
+    decimal = text.decimal((cell for cells in head for cell in cells[1:2000]), _may_group_by_points(text, head))
+    context.used["decimal"] = text.options.decimal or decimal
     if header.is_absent and text.options.header_row is None:
-        context.note("no_header", "The first row holds values, so the columns were numbered. header_row corrects this.")
+        message = f"The first row holds values, so the columns were numbered. {named('header_row')} corrects this."
+        context.note("no_header", message)
     shape = (n_lines, width)
-    table = Cells(header.names, np.empty(shape), np.zeros(shape, dtype=bool), np.zeros(n_lines, dtype=int), decimal)
+    numbers = np.empty(shape, np.float64 if n_lines * width <= limits.LARGEST_PARSED_AS_FLOAT64_CELLS else np.float32)
+    table = Cells(header.names, numbers, np.zeros(shape, dtype=bool), np.zeros(n_lines, dtype=int), decimal)
+    table.stacked = header.stacked
+    table.gaps_are_blank = not any(cell.strip() and is_missing(cell) for cells in head for cell in cells[1:200])
     reader = _PieceReader(text, table, _text_columns(text, head[-5:]), _nulls(head))
     pool = threads(2 if PIECE_BYTES_PER_COLUMN * width > PIECE_BYTES else 8)
     try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from subtyper.formats import limits
+from subtyper.formats.containers.arrays import kept_precision
+from subtyper.formats.ids import as_texts
+from subtyper.formats.numbers import Decimal, decimal_mark, parse
 from subtyper.formats.options import ReadOptions
-from subtyper.formats.text.numbers import Decimal, decimal_mark, parse
+from subtyper.formats.parts import Column, Places
 
-Places: TypeAlias = NDArray[np.intp]
 _BLOCK_ROWS = 128
 
 
@@ -32,7 +34,7 @@ def span(places: Places) -> slice | Places:
 @dataclass
 class Cells:
     names: list[str]
-    numbers: NDArray[np.float64]
+    numbers: NDArray[Any]
     """Rows x columns, with NaN for a missing value or a word."""
     wordy: NDArray[np.bool_]
     """Cells that are neither a number nor missing."""
@@ -41,20 +43,26 @@ class Cells:
     decimal: Decimal = "point"
     index: pd.Index | None = None
     """A data frame's own row names."""
+    stacked: list[Column] = field(default_factory=list)
+    """Rows of the header other than the one that names the columns."""
+    gaps_are_blank: bool = False
     _typed: list[tuple[NDArray[np.int64], Any]] = field(default_factory=list)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, options: ReadOptions) -> Self:
         n_rows, n_columns = frame.shape
         limits.check_shape(n_rows, n_columns)
-        textual = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
-        numeric = np.setdiff1d(np.arange(n_columns), textual)
+        dtypes = frame.dtypes.tolist()
+        textual = [place for place, dtype in enumerate(dtypes) if dtype.kind not in "biuf"]
         if textual:
-            numbers = np.empty(frame.shape)
-            numbers[:, numeric] = frame.iloc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
+            numeric = np.setdiff1d(np.arange(n_columns), textual)
+            numbers = np.empty(frame.shape, kept_precision({dtypes[place] for place in numeric}, frame.size))
+            numbers[:, numeric] = frame.iloc[:, numeric].to_numpy(dtype=numbers.dtype, na_value=np.nan)
         else:
-            masked = any(isinstance(dtype, pd.api.extensions.ExtensionDtype) for dtype in set(frame.dtypes))
-            numbers = frame.to_numpy(dtype=float, na_value=np.nan) if masked else frame.to_numpy(dtype=float)
+            kinds = set(dtypes)
+            masked = any(isinstance(dtype, pd.api.extensions.ExtensionDtype) for dtype in kinds)
+            precision = kept_precision(kinds, frame.size)
+            numbers = frame.to_numpy(precision, na_value=np.nan) if masked else frame.to_numpy(precision)
         names = as_texts(frame.columns)
         table = cls(names, numbers, np.zeros(frame.shape, dtype=bool), np.arange(1, n_rows + 1), index=frame.index)
         if textual:
@@ -92,16 +100,17 @@ class Cells:
         texts[~found] = as_texts(self.numbers[rows[~found], columns[~found]])
         return list(texts)
 
-    def move_out(self, rows: Places, columns: Places, transposed: bool) -> NDArray[np.float64]:
-        """These numbers as a C-ordered array. It may reuse the table's memory, so the table is spent."""
+    def move_out(self, rows: Places, columns: Places, transposed: bool) -> NDArray[Any]:
+        """These numbers as an array. It may reuse the table's memory, so the table is spent."""
         shape = (len(rows), len(columns))
-        if not transposed and shape == self.numbers.shape:
-            return np.ascontiguousarray(self.numbers)
-        in_place = not transposed and self.index is None
+        is_large = self.numbers.size > limits.LARGEST_COPIED_CELLS
+        if shape == self.numbers.shape and (is_large or not transposed):
+            return self.numbers.T if transposed else self.numbers
+        in_place = self.index is None and (is_large or not transposed)
         if in_place:
             target = self.numbers.ravel()[: shape[0] * shape[1]].reshape(shape)
         else:
-            target = np.empty(shape, order="F" if transposed else "C")
+            target = np.empty(shape, self.numbers.dtype, order="F" if transposed else "C")
 
         def copy(start: int) -> None:
             block = slice(start, start + _BLOCK_ROWS)
@@ -119,18 +128,3 @@ class Cells:
         places = np.concatenate([places for places, _ in parts])
         order = np.argsort(places, kind="stable")
         return places[order], np.concatenate([texts.to_numpy(zero_copy_only=False) for _, texts in parts])[order]
-
-
-def as_texts(values: Any) -> list[str]:
-    """Labels or cells of a data frame as a file would hold them."""
-    if isinstance(values, pd.RangeIndex):
-        return list(map(str, values))
-    return [value.strip() if isinstance(value, str) else _as_text(value) for value in np.asarray(values, dtype=object)]
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "_".join(map(str, value))
-    if isinstance(value, float):
-        return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None or value is pd.NA or value is pd.NaT else str(value)

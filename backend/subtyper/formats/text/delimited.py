@@ -4,7 +4,6 @@ import codecs
 import csv
 import io
 import shutil
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -16,11 +15,11 @@ import pandas as pd
 from subtyper.errors import InputError
 from subtyper.formats import limits
 from subtyper.formats.containers.sources import Source, Unpacker
-from subtyper.formats.options import ReadOptions
+from subtyper.formats.numbers import Decimal, decimal_mark
+from subtyper.formats.options import ReadOptions, named
 from subtyper.formats.text.header import Header, Row, find_header
-from subtyper.formats.text.numbers import is_numeral
+from subtyper.formats.text.separator import SEPARATORS, find_separator
 
-SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SNIFFED_BYTES = 2**22
 _HEAD_ROWS = 400
@@ -37,8 +36,6 @@ class Delimited:
         self.is_sheet = source.kind == "sheet"
         with self.path.open("rb") as file:
             start = file.read(_SNIFFED_BYTES)
-        if start.startswith((b"RDX2\n", b"RDX3\n", b"X\n\0\0\0")):
-            raise InputError(f"{self.name} is an R object. In R, save the matrix with write.csv.", "bad_layout")
         self.encoding = "utf-8" if self.is_sheet else self._encoding(start)
         if self.encoding != "utf-8" or start.count(b"\r") > start.count(b"\r\n"):
             self.path = self._as_utf8(unpacker.new_file())
@@ -48,7 +45,7 @@ class Delimited:
             size += len(line)
             if len(lines) >= _HEAD_ROWS * 4 or (size > _SNIFFED_BYTES // 4 and len(lines) > 5 and line[0] not in "!#"):
                 break
-        self.separator = "tab" if self.is_sheet else options.separator or _separator(lines)
+        self.separator = "tab" if self.is_sheet else options.separator or find_separator(lines)
         self.head = list(islice(self.rows(lines), _HEAD_ROWS))
         if not self.head:
             raise InputError(f"{self.name} is empty.", "empty")
@@ -56,6 +53,21 @@ class Delimited:
     @cached_property
     def header(self) -> Header:
         return find_header(self.head, self.options.header_row)
+
+    @property
+    def names(self) -> list[str]:
+        return self.header.names
+
+    @cached_property
+    def first_rows(self) -> list[list[str]]:
+        """The start of the body, with a cell for each name."""
+        width = len(self.names)
+        rows = (row.cells for row in self.head if row.line > self.header.line and not row.is_comment)
+        return [[cell.strip() for cell in cells[:width]] + [""] * (width - len(cells)) for cells in rows]
+
+    def decimal(self, cells: Iterable[str], grouping_is_likely: bool = False) -> Decimal:
+        """A sheet's numbers were written with points when it was unpacked, whatever the user's mark."""
+        return (None if self.is_sheet else self.options.decimal) or decimal_mark(cells, grouping_is_likely)
 
     def lines(self) -> Iterator[str]:
         with self.path.open("rb") as file:
@@ -104,7 +116,7 @@ class Delimited:
         return InputError(
             f"Row {row.line} of {self.name} ('{row.cells[0][:40]}') has {row.extent} cells, but the header in row "
             f"{header.line} has {len(header.names)}. Look for a lost cell, or a {self.separator} inside one. If the "
-            "header or the separator is another, set header_row or separator.",
+            f"header or the separator is another, set {named('header_row')} or {named('separator')}.",
             "bad_row",
         )
 
@@ -121,6 +133,8 @@ class Delimited:
 
     def _encoding(self, start: bytes) -> str:
         name = self.options.encoding
+        if name is None and start.isascii() and b"\0" not in start:
+            return "utf-8"
         if name is None:
             whole = start if len(start) < _SNIFFED_BYTES else start.rstrip(bytes(range(128, 256)))
             # The library's own ranking would read a lone β in UTF-8 as two Western letters.
@@ -145,27 +159,7 @@ class Delimited:
 
     def _not_text(self) -> InputError:
         return InputError(
-            f"{self.name} is not a table, or is text in an unexpected encoding. Give delimited text, Excel, Parquet or "
-            "AnnData, or set encoding.",
+            f"{self.name} is not a table, or is text in an unexpected encoding. Save it as delimited text or as a "
+            f"workbook, or set {named('encoding')}.",
             "unreadable",
         )
-
-
-def _separator(lines: list[str]) -> str:
-    """The separator that gives rows of one length and cells that are numbers."""
-    filled = [line[:20_000] for line in lines if line.strip()]
-    body = [line for line in filled if not line.lstrip('"').startswith(("#", "!"))] or filled
-
-    def score(name: str) -> float:
-        rows = [next(csv.reader([line], delimiter=SEPARATORS[name], skipinitialspace=True)) for line in sample]
-        split = [row for row in rows if len(row) > 1]
-        if not split:
-            return 0
-        even = Counter(min(len(row), 200) for row in split).most_common(1)[0][1]
-        numerals = sum(is_numeral(cell) for row in split for cell in row[1:30])
-        merit = (len(split) + even) / len(rows) + numerals / (numerals + len(rows))
-        # Text is full of the rarer separators.
-        return merit * {"tab": 1.5, "pipe": 0.9, "space": 0.7}.get(name, 1)
-
-    sample = [line.replace("\r", "") for line in body[:60]]
-    return max(SEPARATORS, key=score)

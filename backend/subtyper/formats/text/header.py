@@ -1,15 +1,17 @@
 """Finds the row that names the columns, below any titles and comments."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
-from subtyper.formats.inference.looks import form
-from subtyper.formats.text.numbers import is_missing, is_numeral
+from subtyper.formats.ids import form
+from subtyper.formats.numbers import is_missing, is_numeral
+from subtyper.formats.options import named
+from subtyper.formats.parts import Column
 
 
 class Row(NamedTuple):
@@ -45,6 +47,8 @@ class Header:
     line: int
     """The body is whatever lies below this line."""
     is_absent: bool = False
+    stacked: list[Column] = field(default_factory=list)
+    """Other rows of the header, each with its label and a cell for each name."""
 
 
 def find_header(rows: list[Row], line: int | None) -> Header:
@@ -52,7 +56,7 @@ def find_header(rows: list[Row], line: int | None) -> Header:
     if line:
         place = next((place for place, row in enumerate(rows) if row.line == line), None)
         if place is None:
-            raise InputError(f"header_row is {line}, but that row is blank or too far down.", "bad_option")
+            raise InputError(f"{named('header_row')} is {line}, but that row is blank or too far down.", "bad_option")
     else:
         place = _first_full_row(rows)
     row, body = rows[place], rows[place + 1 : place + 51]

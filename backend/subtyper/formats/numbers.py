@@ -10,19 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from subtyper.errors import InputError
+from subtyper.formats.options import named, question
 
 Decimal: TypeAlias = Literal["point", "comma"]
 
 # Missing anywhere, even among texts. "None" and "ND" (a normal diet) can name a group.
 ABSENT = frozenset({
     "", "na", "n/a", "n.a.", "nan", "<na>", "null", "#n/a", "[not available]", "[not applicable]", "[not evaluated]",
-    "[unknown]", "[discrepancy]", "'--",
+    "[unknown]", "[discrepancy]", "'--", "[completed]", "[pending]", "[not reported]", "not available",
+    "not applicable",
 })  # fmt: skip
 # Missing where a number is expected.
 _MISSING = ABSENT | {
     "none", "nd", "n.d.", "n.d", "n/d", "n.a", "nf", "n/f", "nq", "n.q.", "-", "--", "–", "—", ".", "?", "missing",
-    "unknown", "not detected", "not available", "not reported", "filtered", "undetermined", "bdl", "bql", "blq", "lod",
+    "unknown", "not detected", "not reported", "filtered", "undetermined", "bdl", "bql", "blq", "lod",
     "loq", "#div/0!", "#num!", "#value!", "#na", "-nan", "\\n",
 }  # fmt: skip
 _BELOW_LIMIT = re.compile(r"(<|≤|below) ?(l?lo[dq]|[mr]?dl|min|[\d.,]+)")
@@ -31,7 +32,7 @@ _GROUPED = {
     "point": re.compile(r"[-+]?[1-9][0-9]{0,2}([,' \xa0\u202f’][0-9]{3})+(\.[0-9]*)?"),
     "comma": re.compile(r"[-+]?[1-9][0-9]{0,2}([.' \xa0\u202f’][0-9]{3})+(,[0-9]*)?"),
 }
-_MARKS = {"point": ".", "comma": ","}
+_MARKS: dict[Decimal, str] = {"point": ".", "comma": ","}
 _NUMBER = {decimal: re.compile(_PLAIN.format(f"[{mark}]")) for decimal, mark in _MARKS.items()}
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _NUMERAL = re.compile(r"[-+−]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)? ?%?")
@@ -79,6 +80,12 @@ def _value(text: str, decimal: Decimal, absent: set[str]) -> float | None:
     return float(digits.replace(",", ".")) / (100 if text.endswith("%") else 1)
 
 
+def readings(cell: str) -> dict[Decimal, float]:
+    """The number that a cell stands for, under each decimal mark that allows it."""
+    values: dict[Decimal, float | None] = {mark: _value(cell.strip().lower(), mark, set()) for mark in _NUMBER}
+    return {mark: value for mark, value in values.items() if value is not None and value == value}
+
+
 def decimal_mark(cells: Iterable[str], grouping_is_likely: bool = False) -> Decimal:
     """The decimal mark that the cells show. 1,234 shows neither, and is refused if nothing else does.
 
@@ -102,9 +109,10 @@ def decimal_mark(cells: Iterable[str], grouping_is_likely: bool = False) -> Deci
     if votes:
         return "comma" if votes["comma"] > votes["point"] else "point"
     if example := doubtful.get(",") or (grouping_is_likely and 0 < whole < 1000 and doubtful.get(".")):
-        raise InputError(
+        raise question(
             f"'{example}' could be a fraction or a number in the thousands, and no other cell tells which. "
-            "Set decimal to point or comma.",
+            f"Set {named('decimal')} to point or comma.",
             "decimal_unknown",
+            {"One and a half is 1.5": {"decimal": "point"}, "One and a half is 1,5": {"decimal": "comma"}},
         )
     return "point"

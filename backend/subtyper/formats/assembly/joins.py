@@ -1,21 +1,15 @@
-"""Gives annotations their types, and joins annotation tables to samples or features by id."""
+"""Joins annotation tables to the samples or the features, by id."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from unicodedata import normalize
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
-from subtyper.formats.ids import told_apart
-from subtyper.formats.parts import Context, SideTable
-from subtyper.formats.text.numbers import ABSENT, Decimal, decimal_mark, parse
-
-_TCGA = re.compile(r"tcga\.\w\w\.\w{4}\.\d\d")
+from subtyper.formats.matching import matches, short_names
+from subtyper.formats.parts import Column, Context, Parts, SideTable
 
 
 @dataclass
@@ -24,28 +18,7 @@ class Described:
 
     noun: str
     ids: list[str]
-    columns: list[tuple[str, list[str]]] = field(default_factory=list)
-
-    def frame(self, index: pd.Index, decimal: Decimal | None) -> pd.DataFrame:
-        names = told_apart((name for name, _ in self.columns), "annotation", [])
-        typed = {name: _typed(texts, index, decimal) for name, (_, texts) in zip(names, self.columns, strict=True)}
-        return pd.DataFrame(typed, index=index)
-
-
-def _typed(texts: list[str], index: pd.Index, decimal: Decimal | None) -> pd.Series:
-    """Numbers where every value is one, or else text. 007 is a code, and 1,234 is text unless `decimal` settles it."""
-    try:
-        decimal = decimal_mark(texts[:1000])
-    except InputError:
-        if decimal is None:
-            return pd.Series([text or None for text in texts], index=index, dtype=object)
-    values, wordy = parse(pa.array(texts[:50], pa.string()), decimal)
-    if not wordy.any():
-        values, wordy = parse(pa.array(texts, pa.string()), decimal)
-    if wordy.any() or np.isnan(values).all() or any(re.fullmatch(r"0\d+|\d{16,}", text) for text in texts):
-        return pd.Series([None if text.lower() in ABSENT else text for text in texts], index=index, dtype=object)
-    is_whole = np.all((np.abs(values) < 2**53) & (values == np.rint(values)))
-    return pd.Series(values.astype(np.int64) if is_whole else values, index=index)
+    columns: list[Column]
 
 
 @dataclass(frozen=True)
@@ -60,13 +33,19 @@ class _Link:
     """From our id to the table's."""
 
 
-def join(samples: Described, features: Described, context: Context) -> None:
+def join(parts: Parts, context: Context) -> None:
     """Joins each side table. One that shares no id with the matrix may share one with a table already joined."""
-    waiting = list(context.side_tables)
+    if not context.side_tables:
+        return
+    samples = Described("sample", parts.samples, parts.of_samples)
+    features = Described("feature", parts.features, parts.of_features)
+    waiting = [table for table in context.side_tables if not _is_copy(table, parts, context)]
     while waiting:
         for table in waiting:
-            if link := _direct_link(table, samples, features) or _chained_link(table, samples):
+            link = _direct_link(table, samples, features) or _chained_link(table, samples)
+            if link := link or _link_by_alias(table, samples, parts.aliases):
                 _attach(table, link, context)
+                context.found.setdefault("joined", []).append(table.name)
                 waiting = [other for other in waiting if other is not table]
                 break
         else:
@@ -82,6 +61,34 @@ def join(samples: Described, features: Described, context: Context) -> None:
         context.note("table_unused", f"{message} It was not used.")
 
 
+def _is_copy(table: SideTable, parts: Parts, context: Context) -> bool:
+    """Whether a table has the matrix's own ids across its top, and is not a sheet of samples turned on its side."""
+    top = set(table.texts.columns[1:])
+    down = set(table.texts.iloc[:1000, :3].to_numpy().ravel())
+
+    def covers(names: set[str], ids: list[str]) -> bool:
+        return len(names.intersection(ids)) * 2 > max(min(len(names), len(ids)), 5)
+
+    is_copy = covers(top, parts.features) and (covers(down, parts.samples) or not table.is_given)
+    if is_copy := is_copy or (covers(top, parts.samples) and covers(down, parts.features)):
+        context.note("table_unused", f"{table.name} is another version of the matrix, and was not joined to it.")
+    return is_copy
+
+
+def _link_by_alias(table: SideTable, samples: Described, aliases: list[str]) -> _Link | None:
+    """A table may name a sample without its path or its file ending, or with them."""
+    for names in filter(None, (aliases, short_names(samples.ids))):
+        for key, (_, column) in enumerate(table.texts.iloc[:, :20].items()):
+            theirs = column.tolist()
+            if len(set(theirs)) < len(theirs) or len(theirs) < 2 or all(map(str.isdecimal, theirs)):
+                continue
+            longer = dict(zip(short_names(theirs), theirs, strict=True))
+            rows = matches(names, theirs) or {ours: longer[short] for ours, short in matches(names, longer).items()}
+            if len(rows) * 2 >= min(len(names), len(theirs)):
+                return _Link(samples, table.texts, key, names, rows)
+    return None
+
+
 def _direct_link(table: SideTable, samples: Described, features: Described) -> _Link | None:
     best: tuple[tuple[bool, float, bool, bool], _Link] | None = None
     for target, names_others in (samples, vocabulary.names_features), (features, vocabulary.names_subjects):
@@ -95,7 +102,7 @@ def _direct_link(table: SideTable, samples: Described, features: Described) -> _
                     continue
                 if are_numbers and names_others(title):
                     continue
-                if rows := _matches(target.ids, theirs):
+                if rows := matches(target.ids, theirs):
                     share = len(rows) / min(len(set(target.ids)), len(set(theirs)))
                     is_chance = are_numbers and vocabulary.is_counter(title)
                     merit = (share >= 0.5 and not is_chance, min(share, 1), target is samples, is_named)
@@ -119,35 +126,9 @@ def _chained_link(table: SideTable, samples: Described) -> _Link | None:
         for ours, ids in samples.columns:
             is_same = vocabulary.key(ours) == vocabulary.key(title)
             are_subjects = vocabulary.names_subjects(ours) and vocabulary.names_ids(title)
-            if title and (is_same or are_subjects) and (rows := _matches(ids, column.tolist())):
+            if title and (is_same or are_subjects) and (rows := matches(ids, column.tolist())):
                 return _Link(samples, table.texts, key, ids, rows)
     return None
-
-
-def _loosely(name: str) -> str:
-    """An id without what R's make.names, a change of case or a defused formula does to it."""
-    return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", ".", normalize("NFC", name).removeprefix("'").lower()))
-
-
-def _matches(ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
-    """Ids as typed; then those left over that differ only in case or punctuation; then TCGA barcodes by their start."""
-    our_ids, their_ids = set(ours) - {""}, set(theirs) - {""}
-    found = {name: name for name in our_ids & their_ids}
-    if len(found) in (len(our_ids), len(their_ids)):
-        return found
-    loose_ours, loose_theirs = _unambiguous(our_ids - found.keys()), _unambiguous(their_ids - found.keys())
-    for loose, name in loose_ours.items():
-        starts = [loose, *(loose[:end] for end in (16, 15, 12) if _TCGA.match(loose))]
-        if match := next((loose_theirs[start] for start in starts if start in loose_theirs), None):
-            found[name] = match
-    return found
-
-
-def _unambiguous(names: set[str]) -> dict[str, str]:
-    groups: dict[str, list[str]] = {}
-    for name in names:
-        groups.setdefault(_loosely(name), []).append(name)
-    return {loose: group[0] for loose, group in groups.items() if len(group) == 1}
 
 
 def _attach(table: SideTable, link: _Link, context: Context) -> None:

@@ -9,8 +9,7 @@ import pandas as pd
 
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
-from subtyper.formats.annotations import Described
-from subtyper.formats.options import Rank
+from subtyper.formats.options import Rank, named
 from subtyper.formats.parts import Context, Parts
 
 RANKS: tuple[Rank, ...] = get_args(Rank)
@@ -21,19 +20,19 @@ _PREFIX = re.compile(r"([dkpcofgst])__|D_(\d)__")
 _UNNAMED = {"", "_", "__", "na", "unclassified", "unknown", "unassigned", "uncultured"}
 
 
-def find_lineages(features: Described) -> list[Lineage] | None:
+def find_lineages(parts: Parts) -> list[Lineage] | None:
     """From the ids, from a taxonomy column, or from a column for each rank."""
-    columns = {vocabulary.key(name): texts for name, texts in features.columns}
-    named = [texts for name, texts in columns.items() if re.search("taxon|lineage", name)]
-    for texts in [features.ids, *named]:
+    columns = {vocabulary.key(name): texts for name, texts in parts.of_features}
+    lineages = [texts for name, texts in columns.items() if re.search("taxon|lineage", name)]
+    for texts in [parts.features, *lineages]:
         some = [text for text in texts[:200] if text]
-        is_ids = texts is features.ids
+        is_ids = texts is parts.features
         marked = sum(bool(_PREFIX.match(text)) or (";" in text and (not is_ids or _is_life(text))) for text in some)
         if marked * 2 > len(some):
             return [_parse(text) for text in texts]
     columns.setdefault("kingdom", columns.get("domain", []))
     if sum(bool(columns.get(rank)) for rank in RANKS) >= 3:
-        by_rank = [columns.get(rank) or [""] * len(features.ids) for rank in RANKS]
+        by_rank = [columns.get(rank) or [""] * len(parts.features) for rank in RANKS]
         return [_trimmed([_PREFIX.sub("", name) for name in names]) for names in zip(*by_rank, strict=True)]
     return None
 
@@ -67,38 +66,42 @@ def last_name(lineage: Lineage) -> str:
     return lineage[-1] if lineage else ""
 
 
-def at_one_rank(
-    parts: Parts, features: Described, lineages: list[Lineage], context: Context
-) -> tuple[Parts, Described, list[Lineage], list[Rank]]:
-    """The table at the rank that was asked for, and the ranks that could be."""
+def at_one_rank(parts: Parts, lineages: list[Lineage], context: Context) -> tuple[Parts, list[Lineage]]:
+    """The table at the rank that was asked for, with an annotation for each rank."""
     ranks = [
         rank for depth, rank in enumerate(RANKS) if any(lineage[depth : depth + 1] > ("",) for lineage in lineages)
     ]
+    context.found["ranks"] = ranks
     is_nested = _is_nested(parts, lineages)
     rank = context.options.rank
     if rank is None and is_nested:
         rank = "species" if "species" in ranks else ranks[-1]
-    if rank is None:
-        return parts, features, lineages, ranks
-    if rank not in ranks:
-        raise InputError(f"rank is {rank}, but the lineages have only {listed(ranks, 8) or 'no rank'}.", "bad_option")
-    context.used["rank"] = rank
-    depth = RANKS.index(rank) + 1
-    if is_nested:
-        kept = [place for place, lineage in enumerate(lineages) if len(lineage) == depth]
-        message = (
-            f"The table counts each read at every rank. Its {len(kept):,} rows of {rank} were used; rank sets which."
-        )
-        context.note("one_rank", message)
-        columns = [(name, [texts[place] for place in kept]) for name, texts in features.columns]
-        features = Described("feature", [features.ids[place] for place in kept], columns)
-        values = np.ascontiguousarray(parts.values[:, kept])
-        return replace(parts, values=values), features, [lineages[place] for place in kept], ranks
+    if rank is not None:
+        if rank not in ranks:
+            known = listed(ranks, 8) or "no rank"
+            raise InputError(f"{named('rank')} is {rank}, but the lineages have only {known}.", "bad_option")
+        context.used["rank"] = rank
+        depth = RANKS.index(rank) + 1
+        parts, lineages = _rows_at(depth, parts, lineages, context) if is_nested else _summed(depth, parts, lineages)
+    present = {vocabulary.key(name) for name, _ in parts.of_features}
+    for depth, name in enumerate(RANKS):
+        if name not in present and any(texts := ["".join(each[depth : depth + 1]) for each in lineages]):
+            parts.of_features.append((name, texts))
+    return parts, lineages
+
+
+def _rows_at(depth: int, parts: Parts, lineages: list[Lineage], context: Context) -> tuple[Parts, list[Lineage]]:
+    kept = np.flatnonzero([len(lineage) == depth for lineage in lineages])
+    message = f"The table counts each read at every rank. Its {len(kept):,} rows of {RANKS[depth - 1]} were used"
+    context.note("one_rank", f"{message}; {named('rank')} sets which.")
+    return parts.with_features(kept), [lineages[place] for place in kept]
+
+
+def _summed(depth: int, parts: Parts, lineages: list[Lineage]) -> tuple[Parts, list[Lineage]]:
     codes = {lineage: code for code, lineage in enumerate(dict.fromkeys(lineage[:depth] for lineage in lineages))}
     sums = pd.DataFrame(parts.values.T).groupby(np.array([codes[lineage[:depth]] for lineage in lineages]))
-    ids = [";".join(lineage) + ";unclassified" * (len(lineage) < depth) for lineage in codes]
-    values = np.ascontiguousarray(sums.sum(min_count=1).to_numpy().T)
-    return replace(parts, values=values), Described("feature", [name.lstrip(";") for name in ids]), list(codes), ranks
+    ids = [(";".join(lineage) + ";unclassified" * (len(lineage) < depth)).lstrip(";") for lineage in codes]
+    return replace(parts, values=sums.sum(min_count=1).to_numpy().T, features=ids, of_features=[]), list(codes)
 
 
 def _is_nested(parts: Parts, lineages: list[Lineage]) -> bool:

@@ -1,0 +1,1 @@
+"""Several files, sheets or objects given together: which matrices they offer, and which one is read."""

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 from subtyper.describe.statistics.associations import category_test, number_test
 from subtyper.describe.statistics.cooccurrence import cooccurrence
-from subtyper.describe.statistics.markers import benjamini_hochberg, fisher_test, rank_features, rank_sum_test
+from subtyper.describe.statistics.markers import benjamini_hochberg, fisher_test, rank_sum_test
 from subtyper.describe.survival.curves import kaplan_meier, log_rank
 from tests.real_data import real_table
 
@@ -46,7 +46,7 @@ def labelled(name):
 def test_rank_sum_and_its_false_discovery_rate(r, name):
     x, labels, _ = labelled(name)
     x = x[:, :120]
-    effect, p_value = rank_sum_test(rank_features(x), labels)
+    effect, p_value = rank_sum_test(x, labels)
     tests = "unlist(lapply(0:max(g), function(k) apply(x, 2, function(v) wilcox.test(v[g == k], v[g != k])${})))"
     code = f"p <- {tests.format('p.value')}; c(p, p.adjust(p, 'BH'), {tests.format('statistic')})"
     theirs = r(code, x=x, g=labels).reshape(3, *p_value.shape)

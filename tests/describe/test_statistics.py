@@ -27,7 +27,7 @@ def test_rank_sum_is_scipys(seed, n, distinct, gaps):
     x, labels = random.integers(distinct, size=(n, 4)).astype(float), some_labels(random, n, 3)
     x[:2] = [[-1], [-2]]
     unmeasured = random.random(x.shape) < gaps
-    effect, p_value = markers.rank_sum_test(markers.rank_features(x, unmeasured if gaps else None), labels)
+    effect, p_value = markers.rank_sum_test(x, labels, unmeasured if gaps else None)
     for group, feature in np.ndindex(effect.shape):
         values, member = x[~unmeasured[:, feature], feature], labels[~unmeasured[:, feature]] == group
         inside, outside = values[member], values[~member]
@@ -42,7 +42,7 @@ def test_rank_sum_is_scipys(seed, n, distinct, gaps):
 
 
 def test_a_constant_feature_marks_nothing():
-    effect, p_value = markers.rank_sum_test(markers.rank_features(np.ones((7, 1))), np.arange(7) % 2)
+    effect, p_value = markers.rank_sum_test(np.ones((7, 1)), np.arange(7) % 2)
     assert (effect == 0).all()
     assert (p_value == 1).all()
 
@@ -87,7 +87,7 @@ def test_blocks_change_nothing(monkeypatch):
 
     def p_values():
         fisher = markers.fisher_test((x[:20] > 0).sum(axis=0), (x > 0).sum(axis=0), 20, 60)
-        return np.vstack([markers.rank_sum_test(markers.rank_features(x), labels)[1], fisher])
+        return np.vstack([markers.rank_sum_test(x, labels)[1], fisher])
 
     whole = p_values()
     monkeypatch.setattr(markers, "BLOCK_CELLS", 200)

@@ -10,6 +10,8 @@ import pandas as pd
 from subtyper.analysis import storage
 from subtyper.describe.associations import associations
 from subtyper.describe.markers import markers
+from subtyper.describe.pathways.enrichment import enrichment
+from subtyper.describe.pathways.membership import GeneSets, asked_collections
 from subtyper.describe.survival.comparison import survival
 from subtyper.describe.survival.cox import cox
 from subtyper.describe.survival.selection import asked_endpoints, survival_notices
@@ -103,6 +105,26 @@ class Result(Findings):
         columns = SurvivalColumns.parse({"time": time, "event": event, "event_value": event_value})
         names = dict.fromkeys([adjust_for] if isinstance(adjust_for, str) else adjust_for)
         return cox(self.grouping(k), asked_endpoints(self.cohort, columns)[0], tuple(names))
+
+    def enrichment(self, k: int | None = None, gene_sets: GeneSets | Sequence[GeneSets] | None = None) -> pd.DataFrame:
+        """Tests which sets of genes each group raises or lowers, against the other measured features.
+
+        Parameters
+        ----------
+        k : The number of groups.
+        gene_sets : A GMT file, a mapping from names to members, or a list of these. By default the built-in Gene
+            Ontology processes, and any sets that were added to the result.
+
+        Returns
+        -------
+        A row for each group and set, by p-value: cluster, gene_set, direction ("up" or "down"), score, p_value, fdr,
+        n_genes, and genes (the ten that lead it).
+
+        Example
+        -------
+        >>> result.enrichment().query("direction == 'up'").groupby("cluster").head(3)
+        """
+        return enrichment(self.grouping(k), asked_collections(self.cohort, gene_sets))
 
     def name_groups(self, names: Mapping[int, str], k: int | None = None) -> Self:
         """Gives groups your own names, which every figure, table and file then uses.

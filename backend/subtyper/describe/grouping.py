@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,14 +25,21 @@ class Cohort:
     feature_names: "pd.Series[str]"
     features: pd.DataFrame
     """A row of annotations for each feature."""
-    detected: Bools
-    """The cells that were neither zero nor missing in the input."""
+    detected: Any
+    """The cells that were neither zero nor missing in the input, dense or sparse. Read them with `present`."""
     unmeasured: Bools | None
     """The cells that say nothing about their sample, if there are any."""
     is_binary: bool
     units: Ints
     """For each sample, a number that it shares with those that are not independent of it, such as a subject's."""
     choices: Choices = field(default_factory=Choices)
+    sparse: Any = None
+    """The profiles as a csc_array, if they are sparse."""
+
+    @cached_property
+    def array(self) -> Any:
+        """All the values, dense or sparse."""
+        return self.profiles.to_numpy() if self.sparse is None else self.sparse
 
     @cached_property
     def subjects(self) -> Ints | None:
@@ -53,17 +61,24 @@ class Cohort:
         binary = np.full(self.profiles.shape[1], self.is_binary)
         for features in self.layers.values() if len(self.layers) > 1 else ():
             binary[features] = all(
-                np.all((self.values(some) == self.detected[:, some]) | ~self.measured(some))
+                np.all((self.values(some) == self.present(some)) | ~self.measured(some))
                 for some in (features[:10], features)  # the first few settle it for a wide layer of measurements
             )
         return binary
 
     @cached_property
+    def ids(self) -> Array:
+        """Each feature's id within its layer."""
+        if LAYER not in self.features or "id" not in self.features:
+            return self.profiles.columns.to_numpy()
+        return self.features["id"].reindex(self.profiles.columns).to_numpy()
+
+    @cached_property
     def genes(self) -> Ints:
         """Each feature's human gene, as `match_genes` numbers them."""
-        genes, ids = np.empty(self.profiles.shape[1], int), self.profiles.columns.to_numpy()
+        genes = np.empty(self.profiles.shape[1], int)
         for features in self.layers.values():
-            genes[features] = match_genes(ids[features], self._given_names[features])
+            genes[features] = match_genes(self.ids[features], self._given_names[features])
         return genes
 
     @cached_property
@@ -81,18 +96,28 @@ class Cohort:
     @cached_property
     def is_sparse(self) -> bool:
         """Whether features are absent often enough for their occurrence to say something."""
+        if self.is_binary or self.sparse is not None:
+            return True
         cells = self.detected.size - (0 if self.unmeasured is None else np.count_nonzero(self.unmeasured))
-        return self.is_binary or bool(np.count_nonzero(self.detected) < SPARSE_BELOW * cells)
+        return bool(np.count_nonzero(self.detected) < SPARSE_BELOW * cells)
 
     def values(self, features: Ints | slice) -> Floats:
         """(n_samples, len(features))."""
-        return self.profiles.to_numpy()[:, features]
+        return _dense(self.array[:, features])
+
+    def present(self, features: Ints | slice) -> Bools:
+        """(n_samples, len(features))."""
+        return _dense(self.detected[:, features])
 
     def measured(self, features: Ints) -> Bools:
         """(n_samples, len(features))."""
         if self.unmeasured is None:
             return np.ones((len(self.profiles), len(features)), bool)
         return ~self.unmeasured[:, features]
+
+
+def _dense(x: Any) -> Array:
+    return x if isinstance(x, np.ndarray) else np.asarray(x.toarray())
 
 
 @dataclass(frozen=True, eq=False)

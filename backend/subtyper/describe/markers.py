@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from subtyper.describe.grouping import Cohort, Grouping
+from subtyper.describe.grouping import LAYER, Cohort, Grouping
 from subtyper.describe.memo import remembered
 from subtyper.describe.statistics import markers as tests
 from subtyper.describe.statistics.cooccurrence import cooccurrence
+from subtyper.describe.statistics.repeated import subject_rank_test, subject_weights
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
 
 SIGNIFICANT = 0.05
@@ -69,39 +71,66 @@ def share_of(parts: Array, wholes: Array) -> Floats:
 
 
 @remembered
-def _ranks(cohort: Cohort) -> tests.Ranks:
-    return tests.rank_features(cohort.profiles.to_numpy(), cohort.unmeasured)
-
-
-@remembered
 def contrasts(grouping: Grouping) -> Contrasts:
-    labels, sizes = grouping.labels, tested(grouping)
-    effect: Floats
-    if grouping.cohort.is_binary:
-        hits = occurrences(grouping)
-        mean_in, mean_out = _means_in_and_out(hits, sizes)
-        effect = np.nan_to_num(mean_in - mean_out)
-        p_value = tests.fisher_test(hits, hits.sum(axis=0), sizes, sizes.sum(axis=0))
-    else:
-        x, gaps = grouping.cohort.profiles.to_numpy(), grouping.cohort.unmeasured
-        sums = tests.group_sums(x if gaps is None else np.where(gaps, 0, x), labels)
-        mean_in, mean_out = _means_in_and_out(sums, sizes)
-        effect, p_value = tests.rank_sum_test(_ranks(grouping.cohort), labels)
-    return Contrasts(effect, mean_in, mean_out, p_value, tests.benjamini_hochberg(p_value))
+    cohort, sizes = grouping.cohort, tested(grouping)
+    sums, effect, p_value = np.zeros((3, *sizes.shape))
+    if len(features := np.flatnonzero(~cohort.binary)):
+        # A slice of the matrix is no copy, and layers lie side by side.
+        for run in np.split(features, np.flatnonzero(np.diff(features) > 1) + 1):
+            part = slice(run[0], run[-1] + 1)
+            sums[:, part] = _sums(grouping, part)
+            effect[:, part], p_value[:, part] = _rank_test(grouping, part)
+    if len(features := np.flatnonzero(cohort.binary)):
+        sums[:, features] = occurrences(grouping)[:, features]
+        effect[:, features] = np.nan_to_num(np.subtract(*_means_in_and_out(sums[:, features], sizes[:, features])))
+        hits, counted = _counted_once(grouping, features)
+        p_value[:, features] = tests.fisher_test(hits, hits.sum(axis=0), counted, counted.sum(axis=0))
+    return Contrasts(effect, *_means_in_and_out(sums, sizes), p_value, tests.benjamini_hochberg(p_value))
+
+
+def _cells(cohort: Cohort, features: slice) -> tuple[Any, Bools | None]:
+    whole = features == slice(0, cohort.array.shape[1])  # slicing copies a sparse matrix
+    gaps = None if cohort.unmeasured is None else cohort.unmeasured[:, features]
+    return cohort.array if whole else cohort.array[:, features], gaps
+
+
+def _sums(grouping: Grouping, features: slice) -> Floats:
+    x, gaps = _cells(grouping.cohort, features)
+    if gaps is None:
+        return tests.group_sums(x, grouping.labels)
+    return np.hstack([tests.group_sums(np.where(gaps[:, b], 0, x[:, b]), grouping.labels) for b in tests.blocks(x)])
+
+
+def _rank_test(grouping: Grouping, features: slice) -> tuple[Floats, Floats]:
+    x, gaps = _cells(grouping.cohort, features)
+    if grouping.cohort.subjects is None:
+        return tests.rank_sum_test(x, grouping.labels, gaps)
+    return subject_rank_test(x, grouping.labels, gaps, grouping.cohort.subjects)
+
+
+def _counted_once(grouping: Grouping, features: Ints) -> tuple[Ints, Ints]:
+    """How many subjects of each group have each feature, and were tested for it. A subject's samples share one vote."""
+    cohort = grouping.cohort
+    if cohort.subjects is None:
+        return occurrences(grouping)[:, features], tested(grouping)[:, features]
+    weights = subject_weights(cohort.subjects, cohort.measured(features))
+    hits, sizes = (tests.group_sums(each, grouping.labels) for each in (weights * cohort.present(features), weights))
+    return np.rint(hits).astype(int), np.rint(sizes).astype(int)
 
 
 def markers(grouping: Grouping) -> pd.DataFrame:
     """A row for each group and feature, by group and then by effect."""
-    found, hits, sizes = contrasts(grouping), occurrences(grouping), tested(grouping)
+    cohort, found, hits, sizes = grouping.cohort, contrasts(grouping), occurrences(grouping), tested(grouping)
     columns: dict[str, Array] = {"effect": found.effect}
-    if grouping.cohort.unmeasured is not None:
+    if cohort.unmeasured is not None:
         columns |= {"n_in": sizes, "n_out": sizes.sum(axis=0) - sizes}
-    if grouping.cohort.is_binary:
-        columns["odds_ratio"] = tests.odds_ratio(hits, hits.sum(axis=0), sizes, sizes.sum(axis=0))
-    else:
+    if cohort.binary.any():
+        ratios = tests.odds_ratio(hits, hits.sum(axis=0), sizes, sizes.sum(axis=0))
+        columns["odds_ratio"] = np.where(cohort.binary, ratios, np.nan)
+    if not cohort.binary.all():
         columns |= {"mean_in": found.mean_in, "mean_out": found.mean_out}
     columns["prevalence_in"], columns["prevalence_out"] = _means_in_and_out(hits, sizes)
-    return _by_group(grouping.cohort, found.ranking, columns | {"p_value": found.p_value, "fdr": found.fdr})
+    return _by_group(cohort, found.ranking, columns | {"p_value": found.p_value, "fdr": found.fdr})
 
 
 def occurrence(grouping: Grouping) -> pd.DataFrame:
@@ -113,10 +142,11 @@ def occurrence(grouping: Grouping) -> pd.DataFrame:
 
 
 def pairs(cohort: Cohort) -> pd.DataFrame:
-    """Each pair of the most frequent features, over the samples in which both were measured, by p-value."""
-    detected = cohort.detected
-    frequent = np.argsort(-detected.sum(axis=0), kind="stable")[:PAIRED_FEATURES]
-    found, names = cooccurrence(detected[:, frequent], cohort.measured(frequent)), cohort.names[frequent]
+    """Each pair of the most frequent features, over the subjects in which both were measured, by p-value."""
+    frequent = np.argsort(-cohort.detected.sum(axis=0), kind="stable")[:PAIRED_FEATURES]
+    first = np.unique(cohort.units, return_index=True)[1]  # each subject by its first sample
+    found = cooccurrence(cohort.present(frequent)[first], cohort.measured(frequent)[first])
+    names = cohort.names[frequent]
     tendency = np.select(
         [found.both > found.expected, found.both < found.expected], ["co-occurring", "mutually exclusive"], "neither"
     )
@@ -144,6 +174,7 @@ def _by_group(cohort: Cohort, order: Ints, columns: dict[str, Array]) -> pd.Data
         "feature": cohort.profiles.columns.to_numpy()[order.ravel()],
         "name": cohort.names[order.ravel()],
     }
-    return pd.DataFrame(
-        named | {name: np.take_along_axis(values, order, 1).ravel() for name, values in columns.items()}
-    )
+    if len(cohort.layers) > 1:
+        named[LAYER] = cohort.features[LAYER].reindex(cohort.profiles.columns).to_numpy()[order.ravel()]
+    cells = (order + order.shape[1] * np.arange(len(order))[:, None]).ravel()
+    return pd.DataFrame(named | {name: values.take(cells) for name, values in columns.items()}, copy=False)

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from subtyper.describe.associations import variables
 from subtyper.describe.grouping import Cohort
+from subtyper.describe.pathways.membership import asked_collections
 from subtyper.describe.survival.cox import covariate, covariates
 from subtyper.describe.survival.recognition import MOST_OUTCOMES, Question
 from subtyper.describe.survival.selection import endpoints, named_endpoint, questions
@@ -30,7 +31,9 @@ def offers(cohort: Cohort) -> Offers:
 
 
 def check_choices(cohort: Cohort) -> None:
-    """Raises an InputError for survival columns or covariates that cannot be used."""
+    """Raises an InputError for gene sets, survival columns or covariates that cannot be used."""
+    for sets in cohort.choices.gene_sets.values():
+        asked_collections(cohort, sets)
     for columns in cohort.choices.survival:
         named_endpoint(cohort, columns)
     for endpoint in endpoints(cohort).values():

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -23,6 +24,13 @@ def processes() -> tuple[Array, Ints, Ints]:
 def ontology_date() -> str:
     """The release of the Gene Ontology that is built in."""
     return str(json.loads((DATA / "sources.json").read_text(encoding="utf-8"))["processes"]["gene_ontology"])
+
+
+def read_gmt(path: Path) -> dict[str, list[str]]:
+    try:
+        return parse_gmt(path.read_text(encoding="utf-8", errors="replace"))
+    except OSError as error:
+        raise InputError(f"The gene sets in '{path}' cannot be read: {error.strerror}.", "bad_gene_sets") from None
 
 
 def parse_gmt(text: str) -> dict[str, list[str]]:

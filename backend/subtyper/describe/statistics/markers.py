@@ -4,54 +4,24 @@ They stand on scipy.special: scipy.stats takes longer to import than most analys
 group, and does Fisher's test one table at a time.
 """
 
-from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy import special
 
+from subtyper.describe.statistics import rank_kernels as kernels
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
-from subtyper.numerics.rows import ranks
 from subtyper.numerics.threads import parallel, slices
 
-BLOCK_CELLS = 250_000
+BLOCK_CELLS = 120_000
 EXACT_BELOW = 50
 
 
-@dataclass(frozen=True)
-class Ranks:
-    doubled: Ints
-    """(n_samples, n_features): twice the rank within the feature, so that a mid-rank is a small whole number."""
-    ties: Floats
-    """(n_features,): the sum of t³ − t over the runs of t equal values."""
-    unmeasured: Bools | None
-    """The cells that were left out. Their rank is 0."""
-
-
-def rank_features(x: Floats, unmeasured: Bools | None = None) -> Ranks:
-    n_samples, n_features = x.shape
-    doubled = np.empty((n_features, n_samples), np.min_scalar_type(2 * n_samples))
-    ties = np.zeros(n_features)
-
-    def rank(block: slice) -> None:
-        values = np.ascontiguousarray(x[:, block].T)
-        if unmeasured is None:
-            n, twice = n_samples, 2 * ranks(values)
-        else:
-            gaps = unmeasured[:, block].T
-            n, twice = n_samples - gaps.sum(axis=1), np.where(gaps, 0, 2 * ranks(np.where(gaps, np.inf, values)))
-        doubled[block] = twice
-        np.subtract(twice, np.reshape(n + 1, (-1, 1)), out=twice, where=twice > 0)
-        ties[block] = n**3 - n - 3 * np.einsum("ij,ij->i", twice, twice)
-
-    parallel(rank, _blocks(n_features, n_samples))
-    return Ranks(doubled.T, ties, unmeasured)
-
-
-def group_sums(x: Array, labels: Ints) -> Floats:
-    """(n_groups, n_features) sums of x (n_samples, n_features), for labels that count from 0."""
+def group_sums(x: Any, labels: Ints) -> Floats:
+    """(n_groups, n_features) sums of x (n_samples, n_features), dense or sparse, for labels that count from 0."""
     member = (labels == np.arange(labels.max() + 1)[:, None]).astype(float)
-    return np.hstack(parallel(lambda block: member @ x[:, block].astype(float, copy=False), _blocks(*x.shape[::-1])))
+    return np.hstack(parallel(lambda block: member @ x[:, block].astype(float, copy=False), blocks(x)))
 
 
 def group_sizes(labels: Ints, unmeasured: Bools | None, n_features: int) -> Ints:
@@ -60,20 +30,51 @@ def group_sizes(labels: Ints, unmeasured: Bools | None, n_features: int) -> Ints
     return sizes if unmeasured is None else sizes - group_sums(unmeasured, labels).astype(int)
 
 
-def rank_sum_test(ranked: Ranks, labels: Ints) -> tuple[Floats, Floats]:
+def blocks(x: Any) -> list[slice]:
+    """The columns of a dense or sparse array, in pieces that fit the processor's cache."""
+    return _blocks(x.shape[1], max(1, x.size // max(x.shape[1], 1)))
+
+
+def _rank_sums(x: Any, labels: Ints, unmeasured: Bools | None) -> tuple[Floats, Floats]:
+    """Twice each group's rank sums, (n_groups, n_features); and the sum of t³ − t over the runs of t equal values."""
+    n_features, sizes = x.shape[1], np.bincount(labels)
+    zeros = np.zeros((n_features, len(sizes)), np.int64)
+    if isinstance(x, np.ndarray):
+        keys, groups = np.array(x.T, np.float64, order="C"), labels[None]
+        if unmeasured is not None:
+            keys[unmeasured.T] = np.nan
+    else:
+        x = x.copy()
+        x.eliminate_zeros()
+        stored = np.arange(np.diff(x.indptr).max()) < np.diff(x.indptr)[:, None]
+        keys, groups = np.full(stored.shape, np.nan), np.zeros(stored.shape, np.uint8)
+        keys[stored], groups[stored] = x.data, labels[x.indices]
+        zeros[:] = sizes - group_sums(x.astype(bool), labels).T
+    sums, ties = np.zeros_like(zeros), np.zeros(n_features)
+    kernels.mark_groups(keys.view(np.int64), groups.astype(np.uint8))
+    keys.sort()
+    kernels.add_ranks(keys, keys.view(np.int64), zeros, sums, ties)
+    return sums.T.astype(float), ties
+
+
+def rank_sum_test(x: Any, labels: Ints, unmeasured: Bools | None = None) -> tuple[Floats, Floats]:
     """Cliff's delta and the two-sided p-value of each group against the rest, both (n_groups, n_features).
 
-    As `wilcox.test`: exact without ties where both sides are under 50, else normal with a continuity correction.
-    Where a side has no measurement, they are 0 and 1.
+    x is (n_samples, n_features), dense or a csc_array. As `wilcox.test`: exact without ties where both sides are
+    under 50, else normal with a continuity correction. Where a side has no measurement, they are 0 and 1.
     """
-    sizes = group_sizes(labels, ranked.unmeasured, len(ranked.ties))
+    parts = parallel(
+        lambda block: _rank_sums(x[:, block], labels, None if unmeasured is None else unmeasured[:, block]), blocks(x)
+    )
+    doubled, ties = (np.hstack(part) for part in zip(*parts, strict=True))
+    sizes = group_sizes(labels, unmeasured, len(ties))
     n = sizes.sum(axis=0)
     pairs = sizes * (n - sizes)
-    excess = (group_sums(ranked.doubled, labels) - sizes * (n + 1)) / 2
-    spread = np.sqrt(pairs / 12 * np.maximum(n + 1 - ranked.ties / (n * (n - 1)).clip(1), 0))
+    excess = (doubled - sizes * (n + 1)) / 2
+    spread = np.sqrt(pairs / 12 * np.maximum(n + 1 - ties / (n * (n - 1)).clip(1), 0))
     z = np.divide(np.maximum(np.abs(excess) - 0.5, 0), spread, out=np.zeros_like(excess), where=spread > 0)
     p_value = 2 * special.ndtr(-z)
-    exact = np.flatnonzero((ranked.ties == 0) & (np.maximum(sizes, n - sizes) < EXACT_BELOW))
+    exact = np.flatnonzero((ties == 0) & (np.maximum(sizes, n - sizes) < EXACT_BELOW))
     sides = sizes.flat[exact] * EXACT_BELOW + (n - sizes).flat[exact]
     for side in np.unique(sides).tolist():
         cells = exact[sides == side]

@@ -6,12 +6,15 @@ to be negative as positive. With one sample for each subject these are the usual
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
+from subtyper.describe.statistics.markers import BLOCK_CELLS, rank_sum_test
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
-from subtyper.numerics.threads import slices
+from subtyper.numerics.rows import ranks
+from subtyper.numerics.threads import parallel, slices
 
 SHUFFLES = 1999
 MOST_SUBJECTS_SHUFFLED = 300
@@ -62,10 +65,31 @@ def _split(x: Array, known: Floats, subjects: Ints, add: sparse.csr_array) -> _S
     return _Split(has * (means - means.sum(axis=0) / has.sum(axis=0).clip(1)), within, add @ within**2, sizes)
 
 
-def marker_test(ranks: Array, measured: Bools | None, labels: Ints, subjects: Ints) -> Floats:
+def subject_rank_test(x: Any, labels: Ints, unmeasured: Bools | None, subjects: Ints) -> tuple[Floats, Floats]:
+    """As `rank_sum_test`. Where no subject is in two groups, it is that test of the subjects' means."""
+    add, homes = summing(subjects), labels[np.unique(subjects, return_index=True)[1]]
+
+    def test(block: slice) -> tuple[Floats, Floats]:
+        values = x[:, block].astype(float) if isinstance(x, np.ndarray) else x[:, block].toarray().astype(float)
+        gaps = None if unmeasured is None else unmeasured[:, block]
+        known = np.ones((len(labels), 1)) if gaps is None else 1.0 - gaps
+        if (labels == homes[subjects]).all():
+            sizes = add @ known
+            # From the first sample, so that the mean of equal values is exactly that value.
+            base = np.where(known, values, 0)[np.unique(subjects, return_index=True)[1]]
+            means = base + add @ np.where(known, values - base[subjects], 0) / sizes.clip(1)
+            return rank_sum_test(means, homes, None if gaps is None else sizes == 0)
+        ranked = ranks(np.where(known, values, np.inf).T).T
+        return rank_sum_test(values, labels, gaps)[0], _visits_test(ranked, known, labels, subjects)
+
+    parts = parallel(test, slices(x.shape[1], max(1, BLOCK_CELLS // len(labels))))
+    return np.hstack([effect for effect, _ in parts]), np.hstack([p_value for _, p_value in parts])
+
+
+def _visits_test(ranked: Floats, known: Floats, labels: Ints, subjects: Ints) -> Floats:
     """(n_groups, n_features) two-sided p-values of each group against the rest, from (n_samples, n_features) ranks."""
-    add, known = summing(subjects), np.ones((len(labels), 1)) if measured is None else measured.astype(float)
-    y = _split(ranks, known, subjects, add)
+    add = summing(subjects)
+    y = _split(ranked, known, subjects, add)
     means, sizes, p_values = y.evened(pooled=False), y.sizes.clip(1), []
     for group in range(labels.max() + 1):
         member = _split((labels == group)[:, None], known, subjects, add)
@@ -86,7 +110,7 @@ def relation_test(first: Floats, second: Floats, subjects: Ints) -> float:
     own = add @ (x.within[:, :, None] * y.within[:, None, :]).reshape(len(subjects), -1) / x.sizes
     observed = np.sum(((a.T @ b).ravel() + own.sum(axis=0)) ** 2)
     expected = (x.scatter / x.sizes**2).sum() * y.within_variance.sum()
-    own *= np.sqrt(max(1, expected / (np.sum(own**2) + _TINY)))  # as in `marker_test`
+    own *= np.sqrt(max(1, expected / (np.sum(own**2) + _TINY)))  # as in `_visits_test`
     n_subjects = len(a)
     if n_subjects > MOST_SUBJECTS_SHUFFLED:
         covariance = np.kron(a.T @ a, b.T @ b) / (n_subjects - 1) + own.T @ own

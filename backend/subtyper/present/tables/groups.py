@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from subtyper.describe import markers
+from subtyper.describe.pathways.enrichment import has_gene_sets, top_processes
 from subtyper.findings import Findings
 from subtyper.present.catalogue import TableEntry, View
 from subtyper.present.tables.frames import by_sample, flat
@@ -20,6 +21,8 @@ def group_summary(result: Findings, k: int, view: View) -> pd.DataFrame:
         "raised_features": raised.sum(axis=1),
         "top_markers": [", ".join(names[row[ok[row]][:5]]) for row, ok in zip(found.ranking, raised, strict=True)],
     }
+    if has_gene_sets(result.cohort):
+        columns["top_processes"] = top_processes(result.grouping(k))
     return pd.DataFrame(columns)
 
 

@@ -16,6 +16,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
 from playwright.sync_api import sync_playwright
 
 import subtyper
@@ -199,7 +200,7 @@ def test_libreoffice_reads_every_cell_of_the_workbook(awkward, tmp_path):
 def test_any_text_and_number_reach_the_workbook(names, number, flag):
     frame = pd.DataFrame({names[0]: names, "number": number, "flag": flag})
     rows = list(openpyxl.load_workbook(io.BytesIO(to_workbook({"sheet": frame}))).active.values)
-    assert [row[0] for row in rows] == [name.replace("\x01", "\ufffd") for name in (names[0], *names)]
+    assert [unescape(row[0]) for row in rows] == [names[0], *names]
     assert rows[1][1:] == (pytest.approx(number, rel=1e-15) if np.isfinite(number) else None, flag)
 
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "worker": "Run a Celery worker.",
     "admin": "List and delete what a server has stored.",
 }
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class BadInput(click.ClickException):
@@ -35,6 +36,9 @@ class Commands(click.Group):
         # Redirected output may be in an encoding that lacks η, or a letter of a sample's name.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        # Looking for garbage while libraries load, and again at exit, would take a fifth of a short run.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -59,6 +63,5 @@ class Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Do the samples in an omics table fall into groups, how many, and what marks each?"""
-    atexit.register(gc.freeze)  # or Python spends a quarter of a second collecting objects that are about to go anyway
     if context.invoked_subcommand is None:
         context.invoke(import_module("subtyper.cli.serve").command)

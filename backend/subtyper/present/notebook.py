@@ -2,7 +2,7 @@
 
 from subtyper.findings import Findings
 from subtyper.present import figures, tables
-from subtyper.present.notices import notices_at
+from subtyper.present.notices import notices_at, split_shown
 from subtyper.present.report.markup import render
 
 
@@ -10,6 +10,7 @@ def as_html(result: Findings) -> str:
     return render(
         "notebook.html",
         result=result,
+        split=split_shown(result, result.best_k),
         notices=notices_at(result, result.best_k),
         groups=tables.table(result, "groups"),
         indices=tables.table(result, "indices"),

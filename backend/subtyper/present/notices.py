@@ -1,4 +1,4 @@
-"""The warnings that go with one split."""
+"""The words and the warnings that go with one split."""
 
 from subtyper.describe.survival.selection import survival_notices
 from subtyper.errors import Notice
@@ -10,3 +10,11 @@ def notices_at(result: Findings, k: int) -> list[Notice]:
     of_the_best = set(result.nuisances(result.best_k)) if k != result.best_k else set()
     general = [notice for notice in result.warnings if notice not in of_the_best]
     return list(dict.fromkeys([*result.nuisances(k), *general, *survival_notices(result.cohort)]))
+
+
+def split_shown(result: Findings, k: int) -> str:
+    """What a reader must know of a split that is not the verdict's."""
+    if k == result.k:
+        return ""
+    unsupported = ", which the test does not support" * (result.k == 1)
+    return f"What follows describes the split into {k}{unsupported}. {result.evidence_at(k)}"

@@ -12,6 +12,10 @@ from subtyper.numerics.arrays import Array
 
 def plain(value: Any) -> Any:
     """Vectors become lists, with null for what is not finite. Matrices become Plotly's typed arrays."""
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return float(f"{value:.7g}") if math.isfinite(value) else None
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, pd.Series | pd.Index | pd.DataFrame):
@@ -19,12 +23,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype.kind in "biuf":
         return _typed(value)
     if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
-    if isinstance(value, float):
-        return float(f"{value:.7g}") if math.isfinite(value) else None
-    return value
+        return value.tolist() if value.dtype.kind in "biuU" else plain(value.tolist())
+    return list(map(plain, value)) if isinstance(value, list | tuple | range) else value
 
 
 def _typed(matrix: Array) -> dict[str, str]:

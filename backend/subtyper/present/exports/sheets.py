@@ -1,4 +1,9 @@
-"""Tables as CSV, with users' text kept as text."""
+"""Tables as CSV, with users' text kept as text.
+
+Arrow turns numbers into text twenty times faster than pandas. Its own CSV writer would put every text in quotes.
+"""
+
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -6,7 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from subtyper.numerics.threads import parallel, slices
-from subtyper.present.exports.cells import Texts, as_bytes, as_texts, is_number, joined
+
+Texts: TypeAlias = Any
+"""An Arrow array of texts."""
 
 _FORMULA = r"^[=+\-@\t\r]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -15,13 +22,25 @@ _NEEDS_QUOTES = r'[,"\r\n]'
 CELLS_AT_ONCE = 100_000
 
 
+def _text(text: str) -> Any:
+    return pa.scalar(text, pa.large_string())
+
+
+def _joined(*parts: Texts | str, between: str = "") -> Texts:
+    """Row by row."""
+    return pc.binary_join_element_wise(*(_text(part) if isinstance(part, str) else part for part in (*parts, between)))
+
+
 def _fields(column: pd.Series) -> Texts:
-    texts = as_texts(column).fill_null("")
-    if is_number(column) or not pc.any(pc.match_substring_regex(texts, f"{_FORMULA}|{_NEEDS_QUOTES}")).as_py():
+    """A number keeps every digit."""
+    is_number = column.dtype.kind in "iuf"
+    values = pa.array(column if is_number else column.astype("string"), from_pandas=True)
+    texts = values.cast(pa.large_string()).fill_null("")
+    if is_number or not pc.any(pc.match_substring_regex(texts, f"{_FORMULA}|{_NEEDS_QUOTES}")).as_py():
         return texts
     formula = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _NUMBER))
-    texts = pc.if_else(formula, joined("'", texts), texts)
-    quoted = joined('"', pc.replace_substring(texts, '"', '""'), '"')
+    texts = pc.if_else(formula, _joined("'", texts), texts)
+    quoted = _joined('"', pc.replace_substring(texts, '"', '""'), '"')
     return pc.if_else(pc.match_substring_regex(texts, _NEEDS_QUOTES), quoted, texts)
 
 
@@ -30,7 +49,8 @@ def _header(names: list[object]) -> bytes:
 
 
 def _lines(columns: list[Texts]) -> bytes:
-    return as_bytes(joined(joined(*columns, between=","), "\r\n"))
+    lines = pa.chunked_array(_joined(_joined(*columns, between=","), "\r\n")).combine_chunks()
+    return bytes(pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _text(""))[0].as_buffer())
 
 
 def _blocks(frame: pd.DataFrame) -> list[pd.DataFrame]:
@@ -53,6 +73,6 @@ def matrix_to_csv(frame: pd.DataFrame) -> bytes:
     def lines(block: pd.DataFrame) -> bytes:
         numbers = _fields(pd.Series(block.to_numpy().ravel()))
         rows = pa.LargeListArray.from_arrays(np.arange(len(block) + 1) * block.shape[1], numbers)
-        return _lines([_fields(pd.Series(block.index)), pc.binary_join(rows, pa.scalar(",", pa.large_string()))])
+        return _lines([_fields(pd.Series(block.index)), pc.binary_join(rows, _text(","))])
 
     return b"".join([_header(["sample", *frame.columns]), *parallel(lines, _blocks(frame))])

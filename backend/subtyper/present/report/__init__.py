@@ -10,7 +10,7 @@ import pandas as pd
 from subtyper.findings import Findings
 from subtyper.present import figures, registry, tables
 from subtyper.present.catalogue import Figure, Plot, TableEntry, View
-from subtyper.present.notices import notices_at
+from subtyper.present.notices import notices_at, split_shown
 from subtyper.present.report.markup import render
 from subtyper.present.report.methods import methods
 from subtyper.present.sections import SECTIONS
@@ -61,7 +61,7 @@ def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> st
     return render(
         "report.html",
         result=result,
-        k=k,
+        split=split_shown(result, k),
         notices=notices_at(result, k),
         sections=[each for each in sections if each["figures"] or each["tables"] or each["if_empty"]],
         methods=methods(result, k),

@@ -1,5 +1,6 @@
 """The HTML templates. They escape everything that they are given."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -44,6 +45,26 @@ def cell(value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cells: list[str]
+    is_number: bool = False
+    colours: list[str] | None = None
+
+
+def columns(frame: pd.DataFrame) -> list[Column]:
+    """A group is shown by its colour, and by its name if it has one."""
+
+    def column(name: str) -> Column:
+        if name != "cluster":
+            return Column(heading(name), list(map(cell, frame[name].tolist())), frame[name].dtype.kind in "iuf")
+        titles = frame.get("group_name", frame[name]).tolist()
+        return Column(heading(name), list(map(cell, titles)), colours=list(map(group_colour, frame[name])))
+
+    return [column(name) for name in frame if name != "group_name"]
+
+
 @cache
 def _environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -52,7 +73,7 @@ def _environment() -> "Environment":
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"heading": heading, "cell": cell, "group_colour": group_colour}
+    environment.filters |= {"columns": columns, "cell": cell}
     return environment
 
 

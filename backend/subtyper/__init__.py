@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from subtyper.errors import InputError
+from subtyper.version import __version__
 
 if TYPE_CHECKING:
     from subtyper.analysis.comparison import compare
@@ -12,8 +13,7 @@ if TYPE_CHECKING:
     from subtyper.formats import Dataset, read
     from subtyper.options.spec import Spec
 
-__version__ = "0.1.0"
-__all__ = ["Dataset", "InputError", "Result", "Spec", "compare", "load", "read", "run"]
+__all__ = ["Dataset", "InputError", "Result", "Spec", "__version__", "compare", "load", "read", "run"]
 
 # Imported on first use, so that `subtyper --help` does not wait for NumPy, pandas and Numba.
 _MODULES = {

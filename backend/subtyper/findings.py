@@ -20,6 +20,10 @@ from subtyper.describe.identifiers import find_identifiers
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.judgement import Judgement, Outcome
 from subtyper.evidence.nuisances import nuisance_notices
+from subtyper.layers.contributions import contributions
+from subtyper.layers.fusion import Fusion
+from subtyper.layers.joint import Joint
+from subtyper.layers.overlap import holdings
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.options.display import Display
 from subtyper.options.kinds import Kind
@@ -61,7 +65,15 @@ class Findings:
     def displayed(self, display: Display | None = None, **changes: Any) -> Self:
         """The same analysis shown another way: see `Display`."""
         shown = replace(self, display=(display or self.display).changed(**changes))
-        kept = {"matrix", "metric", "representatives", "ordination", "silhouette_widths", "variance_shares"}
+        kept = {
+            "matrix",
+            "coordinates",
+            "metric",
+            "representatives",
+            "ordination",
+            "silhouette_widths",
+            "variance_shares",
+        }
         if dict(shown.display) | {"names": None} == dict(self.display) | {"names": None}:
             kept |= {"cohort", "_groupings"}
         vars(shown).update({name: value for name, value in vars(self).items() if name in kept})
@@ -127,6 +139,47 @@ class Findings:
         """What was clustered, before weighting."""
         clustered = self.feature_weights.index
         return self.profiles if len(clustered) == self.profiles.shape[1] else self.profiles[clustered]
+
+    @cached_property
+    def coordinates(self) -> Floats:
+        """The rows that `metric` is between: those of `matrix` or, for layers, of their fusion."""
+        if self.fusion is None:
+            return self.matrix.to_numpy()
+        return self.fusion.coordinates[self.fusion.samples.get_indexer(self.profiles.index)]
+
+    @property
+    def fusion(self) -> Fusion | None:
+        return self.prepared.fusion if isinstance(self.prepared, Joint) else None
+
+    @property
+    def layers(self) -> pd.DataFrame:
+        """What each layer adds to the groups at `best_k`: see `layers_at`."""
+        return self.layers_at(None)
+
+    def layers_at(self, k: int | None) -> pd.DataFrame:
+        """What each layer adds to the joint groups.
+
+        Parameters
+        ----------
+        k : The number of groups.
+
+        Returns
+        -------
+        A row for each layer, and none for a single table. It has the samples, the features that were clustered, its
+        share of the joint distance, the agreement of its own groups with the joint ones, the same for the groups
+        without it, how much of it the joint groups have explained, and whether it carries them.
+
+        Example
+        -------
+        >>> result.layers_at(2)
+        """
+        return contributions(self.fusion, self.labels(self.checked_k(k)) - 1)
+
+    @property
+    def holdings(self) -> pd.DataFrame:
+        """Samples x layers: whether the layer has the sample."""
+        layers = {name: layer.prepared.data for name, layer in self.fusion.layers.items()} if self.fusion else {}
+        return holdings(layers) if layers else self.profiles[[]]
 
     @property
     def feature_weights(self) -> "pd.Series[float]":
@@ -212,9 +265,8 @@ class Findings:
 
     @cached_property
     def metric(self) -> Metric:
-        """Between the rows of `matrix`."""
         weights = None if self.recipe.weights == "none" else self.feature_weights.to_numpy()
-        return Metric.fit(self.matrix.to_numpy(), self.recipe, weights)
+        return Metric.fit(self.coordinates, self.recipe, weights)
 
     @cached_property
     def cohort(self) -> Cohort:
@@ -256,7 +308,7 @@ class Findings:
     @cached_property
     def ordination(self) -> Ordination:
         """Of the representatives."""
-        x = self.matrix.to_numpy()[self.representatives]
+        x = self.coordinates[self.representatives]
         if self.metric.is_euclidean:
             return principal_components(self.metric.embed(x))
         return principal_coordinates(Space.of(x, self.metric).pairwise())
@@ -266,13 +318,13 @@ class Findings:
         """For each k, of the representatives."""
         chosen = self.representatives
         labelings = np.array([self.grouping(k).labels[chosen] for k in self.ks])
-        distances = Space.of(self.matrix.to_numpy()[chosen], self.metric).pairwise()
+        distances = Space.of(self.coordinates[chosen], self.metric).pairwise()
         return dict(zip(self.ks, silhouettes_from(distances.__getitem__, labelings), strict=True))
 
     @cached_property
     def variance_shares(self) -> Floats:
         """Each clustered feature's share of the weighted variance."""
-        return self.metric.variance_shares(self.matrix.to_numpy())
+        return self.metric.variance_shares(self.fusion.side_by_side() if self.fusion else self.coordinates)
 
     @property
     def effective_features(self) -> float:
@@ -286,6 +338,7 @@ class Findings:
             **{name: getattr(self, name) for name in _SUMMARISED},
             "n_samples": len(self.profiles),
             "n_features": len(self.feature_weights),
+            "layers": list(self.fusion.layers) if self.fusion else [],
             "effective_features": self.effective_features,
             "sizes": {str(k): np.bincount(self.labels(k), minlength=k + 1)[1:].tolist() for k in self.ks},
             "evidence": {str(k): self.evidence_at(k) for k in self.ks},

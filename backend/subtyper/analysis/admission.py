@@ -7,6 +7,8 @@ import psutil
 from subtyper.cluster.consensus.draws import draw_size
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
+from subtyper.layers.joint import Data, plan_layers
+from subtyper.layers.overlap import holdings
 from subtyper.numerics.threads import thread_count
 from subtyper.options.algorithms import find_algorithm
 from subtyper.options.effort import effort
@@ -24,8 +26,13 @@ class Estimate:
     """On one thread, roughly."""
 
 
-def admit(dataset: Dataset, spec: Spec, memory_limit: int | None = None) -> Estimate:
+def admit(dataset: Data, spec: Spec, memory_limit: int | None = None) -> Estimate:
     """The cost of an analysis, or an InputError. It looks at no value, so it is quick whatever the options."""
+    if not isinstance(dataset, Dataset):
+        layers = {name: select(*plan)[0] for name, plan in plan_layers(dataset, spec)[0].items()}
+        n_samples, n_features = len(holdings(layers)), sum(layer.matrix.shape[1] for layer in layers.values())
+        k_range(spec, n_samples, n_samples)
+        return check_memory(n_samples, n_features, spec, memory_limit)
     n_samples, n_features = select(dataset, spec)[0].matrix.shape
     k_range(spec, n_samples, n_samples)
     return check_memory(n_samples, n_features, spec, memory_limit, dataset.matrix.size)

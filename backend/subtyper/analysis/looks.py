@@ -10,6 +10,7 @@ from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
 from subtyper.errors import InputError
 from subtyper.evidence.continuum.gradients import crossed_gradient, describe_gradient, feature_axes
+from subtyper.evidence.layered import layered_models
 from subtyper.evidence.look import Look
 from subtyper.evidence.null_models import null_models
 from subtyper.evidence.sampling import one_of_each, select_samples
@@ -18,11 +19,12 @@ from subtyper.evidence.technical.depth import outlasts_thinning
 from subtyper.evidence.technical.scale import on_another_scale
 from subtyper.evidence.test import testable_ks, weigh_evidence
 from subtyper.formats import Dataset
+from subtyper.layers.joint import Data, Joint, prepare_any
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.work import Work
 from subtyper.options.spec import Spec
 from subtyper.prepare.gradient import without_gradient
-from subtyper.prepare.prepared import Arranged, Prepared, prepare
+from subtyper.prepare.prepared import Arranged, Prepared
 from subtyper.steps import Step
 
 _FEATURES_INSPECTED = 400
@@ -30,9 +32,9 @@ _TESTED = 0.4
 """The progress when the first test is over."""
 
 
-def best_look(dataset: Dataset, spec: Spec, work: Work) -> Look:
+def best_look(dataset: Data, spec: Spec, work: Work) -> Look:
     """The look that the result rests on."""
-    look = _look(dataset, *prepare(dataset, spec), work)
+    look = _look(dataset, *prepare_any(dataset, spec), work)
     if look.evidence is None:
         return look
     # A named method is run as published, and values that are to be used as given stay so.
@@ -41,21 +43,23 @@ def best_look(dataset: Dataset, spec: Spec, work: Work) -> Look:
     if confounding := look.technical():
         may_centre = may_adjust and spec.batch is None and not confounding.variable.is_order
         look = _within_batches(dataset, spec, look, confounding, again) if may_centre else look.beside(confounding)
-    if may_adjust and not look.is_confounded and look.metric.distance == "euclidean" and look.metric.factors is None:
+    is_linear = look.metric.distance == "euclidean" and look.metric.factors is None and not look.fusion
+    if may_adjust and not look.is_confounded and is_linear:
         look = _across_gradient(dataset, look, again)
     return look
 
 
-def _look(dataset: Dataset, prepared: Prepared, arranged: Arranged, work: Work) -> Look:
-    x, recipe, kind = arranged.x, prepared.recipe, prepared.preparation.kind
+def _look(dataset: Data, prepared: Prepared, arranged: Arranged, work: Work) -> Look:
+    recipe, kind = prepared.recipe, prepared.preparation.kind
+    x = prepared.fusion.coordinates if isinstance(prepared, Joint) else arranged.x
     metric, units = Metric.fit(x, recipe, arranged.weights), prepared.units[arranged.rows]
     points = Points.distinct(x, metric.visible(x), units=units)
     ks = k_range(recipe, len(x), len(points.counts))
     check_memory(len(points.counts), x.shape[1], recipe)
-    look = Look(prepared, arranged, metric, points, ks)
+    look = Look(prepared, arranged, x, metric, points, ks)
     if not recipe.nulls:
         return look
-    if kind in ("continuous", "intensities"):
+    if kind in ("continuous", "intensities") and not look.fusion:
         some = prepared.data.matrix.iloc[:, prepared.preparation.columns[_evenly(len(prepared.preparation.columns))]]
         look = replace(look, off_scale=on_another_scale(some.to_numpy(dtype=float)[arranged.rows]))
     candidates = one_of_each(units)
@@ -75,18 +79,21 @@ def _evenly(count: int) -> slice:
     return slice(None, None, -(-count // _FEATURES_INSPECTED))
 
 
-def _tested(dataset: Dataset, look: Look, work: Work) -> Look:
+def _tested(dataset: Data, look: Look, work: Work) -> Look:
     recipe = look.prepared.recipe
     if not (ks := testable_ks(look.ks, len(look.rows), recipe)):
         return replace(look, evidence=None)
-    makers = null_models(look.prepared, look.arranged, look.rows, look.metric, _misleading_depth(dataset, look))
+    if look.fusion:
+        makers = layered_models(look.fusion, look.rows)
+    else:
+        makers = null_models(look.prepared, look.arranged, look.rows, look.metric, _misleading_depth(dataset, look))
     return replace(look, evidence=weigh_evidence(makers, recipe, ks, work))
 
 
-def _misleading_depth(dataset: Dataset, look: Look) -> Floats | None:
+def _misleading_depth(dataset: Data, look: Look) -> Floats | None:
     """The depths of the tested samples, if what follows them is the depth's own doing."""
     prepared, columns = look.prepared, look.arranged.columns
-    if prepared.preparation.kind != "counts":
+    if prepared.preparation.kind != "counts" or not isinstance(dataset, Dataset):
         return None
     samples: Ints = look.arranged.rows[look.rows]
     names, features = prepared.data.matrix.axes
@@ -100,10 +107,10 @@ def _misleading_depth(dataset: Dataset, look: Look) -> Floats | None:
     return None if is_normalised and outlasts_thinning(counts.to_numpy(dtype=float), depth, is_logged) else depth
 
 
-def _within_batches(dataset: Dataset, spec: Spec, look: Look, confounding: Confounding, work: Work) -> Look:
+def _within_batches(dataset: Data, spec: Spec, look: Look, confounding: Confounding, work: Work) -> Look:
     name = confounding.variable.name
     try:
-        within = _look(dataset, *prepare(dataset, spec.model_copy(update={"batch": name})), work)
+        within = _look(dataset, *prepare_any(dataset, spec.model_copy(update={"batch": name})), work)
     except InputError:  # such as a distance that centred values do not allow
         return look.beside(confounding)
     left = within.technical()
@@ -116,7 +123,7 @@ def _within_batches(dataset: Dataset, spec: Spec, look: Look, confounding: Confo
     return replace(within, corrected=confounding)
 
 
-def _across_gradient(dataset: Dataset, look: Look, work: Work) -> Look:
+def _across_gradient(dataset: Data, look: Look, work: Work) -> Look:
     evidence, x = look.evidence, look.arranged.x
     if not evidence:
         return look

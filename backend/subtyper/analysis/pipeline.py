@@ -1,23 +1,22 @@
 """read -> prepare -> reduce replicates -> weight features -> test for groups -> cluster, for each k -> judge k."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from subtyper.analysis.inputs import as_data
 from subtyper.analysis.looks import best_look
 from subtyper.analysis.provenance import provenance
 from subtyper.analysis.result import Result
 from subtyper.cluster.consensus.resampling import resampler_of
 from subtyper.cluster.scores import compare_weighting, score
 from subtyper.cluster.solving import solve
-from subtyper.errors import InputError
 from subtyper.evidence import words
 from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.evidence.verdict import judge
-from subtyper.formats import Dataset, read
+from subtyper.layers.joint import Data
 from subtyper.numerics.threads import one_blas_thread
 from subtyper.numerics.work import Progress, Share, Work, in_turn, quietly
 from subtyper.options.spec import Spec
@@ -25,7 +24,7 @@ from subtyper.prepare.weights.frequency import BY_FREQUENCY
 
 
 def run(
-    data: str | Path | pd.DataFrame | Dataset,
+    data: Any,
     spec: Spec | dict[str, Any] | None = None,
     *,
     annotations: Any = None,
@@ -34,14 +33,30 @@ def run(
     share: Share | None = None,
     **options: Any,
 ) -> Result:
-    """Analyse a file, a Dataset or a samples x features DataFrame. Keywords are options of `Spec`, and override it."""
+    """Finds out whether the samples fall into groups, how many, and how far to trust them.
+
+    Parameters
+    ----------
+    data : Whatever `read` takes or returns. For several omics layers, a dict of those by name, or a MuData.
+    spec : Options, as a Spec or a dict.
+    annotations : A table, or a list of tables, that describe the samples.
+    samples_in : "rows" or "columns", if the file does not show it.
+    progress : Called with the share that is done, and the name of the step.
+    share : Lets several workers share one analysis. Scripts have no need of it.
+    options : Any option of `Spec`, which overrides `spec`.
+
+    Returns
+    -------
+    The Result.
+
+    Example
+    -------
+    >>> result = subtyper.run("counts.tsv", annotations="clinical.csv", k=(2, 6))
+    """
     spec = Spec.parse((spec.model_dump() if isinstance(spec, Spec) else spec or {}) | options)
     work = Work(progress or quietly, share or in_turn)
     work.progress(0.0, "Preparing the data")
-    if not isinstance(data, Dataset):
-        data = read(data, annotations, samples_in=samples_in)
-    elif annotations is not None or samples_in:
-        raise InputError("A Dataset has been read already. Give annotations and samples_in to subtyper.read.")
+    data = as_data(data, annotations, samples_in)
     with one_blas_thread(), ThreadPoolExecutor(1) as aside:
         result = _analyse(data, spec, work, aside.submit(provenance, data, spec))
         result.warnings[:0] = result.nuisances()
@@ -65,10 +80,10 @@ def warm_up(everything: bool = True) -> None:
             run(pd.DataFrame(table), resamples=8, nulls=4, **options)
 
 
-def _analyse(dataset: Dataset, spec: Spec, work: Work, origin: Future[dict[str, Any]]) -> Result:
+def _analyse(dataset: Data, spec: Spec, work: Work, origin: Future[dict[str, Any]]) -> Result:
     look = best_look(dataset, spec, work)
     prepared, arranged, metric, points, ks = look.prepared, look.arranged, look.metric, look.points, look.ks
-    x, recipe, evidence = arranged.x, prepared.recipe, look.evidence
+    x, recipe, evidence = look.x, prepared.recipe, look.evidence
     # Where there are groups, an outlier must not use up a cluster. Where there are none, it is the split to show.
     if look.has_groups and 0 < len(look.outliers) <= len(points.counts) - ks[-1]:
         points = points.without(look.outliers, metric)

@@ -9,20 +9,22 @@ import numpy as np
 import pandas as pd
 import scipy
 
-import subtyper
 from subtyper.formats import Dataset
+from subtyper.layers.joint import Data
+from subtyper.layers.overlap import joint_reading
 from subtyper.options.spec import Spec
+from subtyper.version import __version__
 
 
-def provenance(dataset: Dataset, spec: Spec) -> dict[str, Any]:
-    versions = {module.__name__: module.__version__ for module in (subtyper, np, scipy, pd, numba)}
-    return {
-        "versions": versions | {"python": platform.python_version()},
-        "seed": spec.seed,
-        "input_sha256": dataset.reading.sha256 or _hash_of_values(dataset),
-        "reading": dataset.reading.model_dump(mode="json"),
-    }
+def provenance(data: Data, spec: Spec) -> dict[str, Any]:
+    libraries = {module.__name__: module.__version__ for module in (np, scipy, pd, numba)}
+    versions = {"subtyper": __version__, **libraries, "python": platform.python_version()}
+    return {"versions": versions, "seed": spec.seed} | _origin(data)
 
 
-def _hash_of_values(dataset: Dataset) -> str:
-    return hashlib.sha256(np.ascontiguousarray(dataset.matrix.to_numpy()).data).hexdigest()
+def _origin(data: Data) -> dict[str, Any]:
+    if isinstance(data, Dataset):
+        return {"input_sha256": data.reading.sha256 or data.digest(), "reading": data.reading.model_dump(mode="json")}
+    layers = {name: _origin(dataset) for name, dataset in data.items()}
+    digest = hashlib.sha256("".join(layer["input_sha256"] for layer in layers.values()).encode()).hexdigest()
+    return {"input_sha256": digest, "reading": joint_reading(data).model_dump(mode="json"), "layers": layers}

@@ -14,6 +14,8 @@ from subtyper.cluster.solving import load_solution
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.judgement import Judgement
 from subtyper.findings import FORMAT, Findings, json_rows
+from subtyper.layers.joint import Joint
+from subtyper.layers.storage import load_joint, store_joint
 from subtyper.options.display import Display
 from subtyper.options.recipe import Recipe
 from subtyper.options.spec import Spec
@@ -28,7 +30,10 @@ def store(result: Findings, folder: str | Path) -> None:
     """Into an empty folder. result.json comes last, so a folder that has it is whole."""
     folder, prepared = Path(folder), result.prepared
     state, summary = folder / STATE, folder / "result.json"
-    store_prepared(prepared, state)
+    if isinstance(prepared, Joint):
+        store_joint(prepared, state)
+    else:
+        store_prepared(prepared, state)
     result.solution.store(state)
     comparison = result.weighting_comparison
     extras = {"weighting": comparison and json_rows(comparison.table)}
@@ -56,7 +61,7 @@ def load(folder: Path) -> Findings:
         table=_table(summary["table"]),
         warnings=[Notice(**warning) for warning in summary["warnings"]],
         weighting_comparison=extras["weighting"] and WeightingComparison(_table(extras["weighting"])),
-        prepared=load_prepared(state, recipe, summary["kind"]),
+        prepared=load_joint(state, recipe) if summary.get("layers") else load_prepared(state, recipe, summary["kind"]),
         judgement=Judgement(**extras["judgement"]),
         display=Display(**extras["display"]),
         solution=load_solution(state, recipe, range(summary["ks"][0], summary["ks"][-1] + 1)),

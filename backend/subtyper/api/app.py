@@ -14,11 +14,11 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from subtyper import __version__
 from subtyper.api import access, errors
 from subtyper.api.gate import CONTENT_POLICY, Gate
 from subtyper.api.routes import analyses, comparisons, datasets, health, results, session
 from subtyper.api.services import Server, Services
+from subtyper.version import __version__
 
 PAGE = Path(__file__).parents[1] / "static"
 _PREFIX = "/api/v1"

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from subtyper import __version__
 from subtyper.errors import InputError
+from subtyper.version import __version__
 
 COMMANDS = {
     "serve": "Serve the page and the REST API. This is what bare `subtyper` does.",

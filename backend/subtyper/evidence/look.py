@@ -11,7 +11,9 @@ from subtyper.cluster.points import Points
 from subtyper.evidence.judgement import Gradient
 from subtyper.evidence.technical.batches import Confounding, strongest_technical
 from subtyper.evidence.test import Evidence
-from subtyper.numerics.arrays import Ints
+from subtyper.layers.fusion import Fusion
+from subtyper.layers.joint import Joint
+from subtyper.numerics.arrays import Floats, Ints
 from subtyper.prepare.prepared import Arranged, Prepared
 
 _nobody = partial(np.zeros, 0, np.int64)
@@ -23,6 +25,8 @@ class Look:
 
     prepared: Prepared
     arranged: Arranged
+    x: Floats
+    """What is clustered: `arranged.x` or, for layers, their fusion."""
     metric: Metric
     points: Points
     ks: range
@@ -38,6 +42,14 @@ class Look:
     corrected: Confounding | None = None
     """The one that they followed before it was taken out."""
     removed: Gradient | None = None
+
+    @property
+    def fusion(self) -> Fusion | None:
+        return self.prepared.fusion if isinstance(self.prepared, Joint) else None
+
+    def embedded(self) -> Floats:
+        """The samples in the space of the evidence's components."""
+        return np.hstack(list(self.fusion.linear.values())) if self.fusion else self.metric.embed(self.x)
 
     @property
     def n_clusters(self) -> int:

@@ -113,6 +113,6 @@ def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: floa
     is_shapely = evidence.beats_noise and evidence.p_values.min() > ALPHA and components.n_signal
     if not (is_shapely or has_gradient(components)):
         return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])
-    places = places_on_gradient(look.metric.embed(look.arranged.x), look.rows, components)
+    places = places_on_gradient(look.embedded(), look.rows, components)
     gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
     return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)

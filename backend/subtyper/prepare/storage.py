@@ -34,8 +34,7 @@ def store_prepared(prepared: Prepared, folder: Path) -> None:
         _store_mask(prepared.missing, folder / "missing")
     if prepared.replicates:
         prepared.replicates.store(folder)
-    subjects = vars(prepared.subjects) | {"units": prepared.units.tolist()}
-    (folder / "subjects.json").write_text(json.dumps(subjects), encoding="utf-8")
+    store_subjects(prepared.subjects, folder)
 
 
 def load_prepared(folder: Path, recipe: Recipe, kind: Kind) -> Prepared:
@@ -51,7 +50,7 @@ def load_prepared(folder: Path, recipe: Recipe, kind: Kind) -> Prepared:
         weights=pd.Series(arrays["weights"], features[arrays["clustered"]], name="weight"),
         preparation=Preparation(recipe, kind, arrays["columns"], learnt),
         replicates=None if recipe.replicates == "none" else Replicates.load(folder),
-        subjects=_load_subjects(folder / "subjects.json", samples),
+        subjects=load_subjects(folder, samples),
     )
 
 
@@ -72,8 +71,13 @@ def _load_mask(stem: Path, n_features: int) -> Any:
     return sparse.load_npz(stem.with_suffix(".npz"))
 
 
-def _load_subjects(path: Path, samples: pd.Index) -> Subjects:
-    if not path.exists():  # release 0.1.0 took every sample to be independent
+def store_subjects(subjects: Subjects, folder: Path) -> None:
+    record = vars(subjects) | {"units": subjects.units.tolist()}
+    (folder / "subjects.json").write_text(json.dumps(record), encoding="utf-8")
+
+
+def load_subjects(folder: Path, samples: pd.Index) -> Subjects:
+    if not (path := folder / "subjects.json").exists():  # release 0.1.0 took every sample to be independent
         return Subjects(np.arange(len(samples)), samples.tolist())
     record = json.loads(path.read_bytes())
     return Subjects(**record | {"units": np.array(record["units"])})

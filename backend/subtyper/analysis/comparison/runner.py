@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from subtyper import __version__
 from subtyper.analysis.comparison.cells import Cell, Outcome, run_cell
 from subtyper.analysis.comparison.tables import ComparisonTable, Done, build_tables
 from subtyper.analysis.comparison.words import in_words, told_apart
@@ -20,6 +19,7 @@ from subtyper.numerics.work import Progress, Share, in_turn, quietly
 from subtyper.options.grid import Grid
 from subtyper.present.exports.folder import save_folder
 from subtyper.present.exports.sheets import csv_bytes
+from subtyper.version import __version__
 
 FORMAT = 1
 

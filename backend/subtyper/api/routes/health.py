@@ -1,9 +1,9 @@
 from fastapi import APIRouter
 
-from subtyper import __version__
 from subtyper.api.schemas.common import Health
 from subtyper.api.services import Server
 from subtyper.jobs.failures import Failure
+from subtyper.version import __version__
 
 router = APIRouter(tags=["health"])
 

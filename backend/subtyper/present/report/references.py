@@ -36,6 +36,8 @@ REFERENCES = {
     "factorization. Proceedings of the National Academy of Sciences 101:4164–4169 (2004).",
     "spectral": "Ng AY, Jordan MI, Weiss Y. On spectral clustering: analysis and an algorithm. Advances in Neural "
     "Information Processing Systems 14:849–856 (2002).",
+    "nemo": "Rappoport N, Shamir R. NEMO: cancer subtyping by integration of partial multi-omic data. Bioinformatics "
+    "35:3348–3356 (2019).",
     "scikit-learn": "Pedregosa F, Varoquaux G, Gramfort A, et al. Scikit-learn: machine learning in Python. Journal "
     "of Machine Learning Research 12:2825–2830 (2011).",
 }

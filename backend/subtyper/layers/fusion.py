@@ -1,0 +1,176 @@
+"""Prepared layers as one space. Everything here has its samples in the order of their ids."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from subtyper.cluster.distances import Space
+from subtyper.cluster.metric import Metric
+from subtyper.layers.graph import Part, fuse, nearness
+from subtyper.numerics.arrays import Floats, Ints
+from subtyper.numerics.threads import parallel
+from subtyper.prepare.prepared import Arranged, Prepared
+
+# Of a larger cohort, this many samples stand for the rest as neighbours, so that the cost grows linearly.
+MOST_REFERENCES, _FEWEST_REFERENCES = 1000, 50
+# An axis with less than this share of the first one's variance is the rounding of float32 distances.
+_NO_VARIANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    prepared: Prepared
+    weight: float
+    samples: pd.Index
+    """Of all the layers, sorted."""
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The samples that it holds."""
+        return np.flatnonzero(self.samples.isin(self.prepared.data.matrix.index))
+
+    @cached_property
+    def arranged(self) -> Arranged:
+        data, weights = self.prepared.data, self.prepared.weights
+        rows, columns = data.matrix.index.argsort(), data.matrix.columns.get_indexer(weights.index)
+        x = np.asarray(data.values[np.ix_(rows, columns)], dtype=float)
+        return Arranged(x, rows, columns, None if self.prepared.recipe.weights == "none" else weights.to_numpy())
+
+    @property
+    def x(self) -> Floats:
+        """Their values of the features that are clustered."""
+        return self.arranged.x
+
+    @cached_property
+    def metric(self) -> Metric:
+        return Metric.fit(self.x, self.prepared.recipe, self.arranged.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Fusion:
+    layers: dict[str, Layer]
+    samples: pd.Index
+
+    @classmethod
+    def of(cls, prepared: Mapping[str, Prepared], weights: Mapping[str, float]) -> "Fusion":
+        samples = pd.Index(sorted({sample for each in prepared.values() for sample in each.data.matrix.index}))
+        return cls({name: Layer(each, weights.get(name, 1.0), samples) for name, each in prepared.items()}, samples)
+
+    @cached_property
+    def references(self) -> Ints:
+        """An even choice of the samples, with some of every layer's."""
+        count = min(len(self.samples), MOST_REFERENCES)
+        evenly = np.linspace(0, len(self.samples) - 1, count).round().astype(int)
+        some = (layer.rows[:: -(-len(layer.rows) // _FEWEST_REFERENCES)] for layer in self.layers.values())
+        return np.unique(np.concatenate([evenly, *some]))
+
+    @cached_property
+    def coordinates(self) -> Floats:
+        """What is clustered."""
+        return self.fused(self.layers)
+
+    def fused(self, names: Iterable[str]) -> Floats:
+        """The coordinates under these layers alone. A sample that has none of them is all zeros."""
+        return fuse([self.parts[name] for name in names], (len(self.samples), len(self.references))).astype(float)
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        return {name: self.part(name, layer.rows, self._squares[name]) for name, layer in self.layers.items()}
+
+    def side_by_side(self) -> Floats:
+        """The clustered features of all the layers, centred, with each layer's variance as its weight."""
+        blocks = []
+        for layer in self.layers.values():
+            blocks.append(np.zeros((len(self.samples), layer.x.shape[1])))
+            blocks[-1][layer.rows] = (layer.x - layer.x.mean(axis=0)) * np.sqrt(
+                layer.weight / layer.x.var(axis=0).sum()
+            )
+        return np.hstack(blocks)
+
+    def part(self, name: str, rows: Ints, squares: Floats) -> Part:
+        """A layer's say on any samples, given their squared distances to its references."""
+        columns = np.flatnonzero(np.isin(self.references, self.layers[name].rows))
+        return Part(rows, columns, nearness(squares) - self._usual_nearness[name], self.layers[name].weight)
+
+    def own_references(self, name: str) -> Ints:
+        """Positions among the layer's own samples."""
+        return np.flatnonzero(np.isin(self.layers[name].rows, self.references))
+
+    @cached_property
+    def _squares(self) -> dict[str, Floats]:
+        def measure(name: str) -> Floats:
+            layer = self.layers[name]
+            return Space.of(layer.x, layer.metric).between(slice(None), self.own_references(name), squared=True)
+
+        return dict(zip(self.layers, parallel(measure, self.layers), strict=True))
+
+    @cached_property
+    def _usual_nearness(self) -> dict[str, Floats]:
+        return {name: nearness(squares).mean(axis=0) for name, squares in self._squares.items()}
+
+    @cached_property
+    def linear(self) -> dict[str, Floats]:
+        """Each layer's principal coordinates, with those of the samples that lack it predicted from the other layers.
+
+        Side by side, they are what a null imitates. They are never clustered.
+        """
+        blocks = dict(zip(self.layers, parallel(self._principal_coordinates, self.layers), strict=True))
+        return {name: self._completed(name, blocks) for name in blocks}
+
+    def through(self, real: Floats, rows: Ints) -> Callable[[Floats], Floats]:
+        """The fusion of `real`, a linear reduction of these rows of `linear`, or of a null in the same axes.
+
+        Each layer is recovered from it, loses the samples that really lack that layer, and gives its own graph.
+        """
+        inverse = np.linalg.pinv(real - real.mean(axis=0), rtol=np.sqrt(_NO_VARIANCE))
+        holders = {name: np.isin(rows, layer.rows) for name, layer in self.layers.items()}
+        loadings = {name: (inverse @ self.linear[name][rows]).astype(np.float32) for name in self.layers}
+
+        def squares(values: Floats) -> Floats:
+            products = values @ values.T
+            return np.asarray(np.maximum(products.diagonal()[:, None] + products.diagonal() - 2 * products, 0))
+
+        def apply(x: Floats) -> Floats:
+            centred = (x - x.mean(axis=0)).astype(np.float32)
+            layers = {name: centred[held] @ loadings[name] for name, held in holders.items() if held.sum() > 2}
+            return self.of_squares(rows, {name: squares(values) for name, values in layers.items()})
+
+        return apply
+
+    def of_squares(self, rows: Ints, squares: Mapping[str, Floats]) -> Floats:
+        """The fusion of these samples alone, from the squared distances among those of them that each layer holds."""
+        parts = []
+        for name, each in squares.items():
+            layer, near = self.layers[name], nearness(each)
+            holders = np.flatnonzero(np.isin(rows, layer.rows))
+            parts.append(Part(holders, holders, near - near.mean(axis=0), layer.weight))
+        return fuse(parts, (len(rows), len(rows))).astype(float)
+
+    def _principal_coordinates(self, name: str) -> Floats:
+        """Gower's, on the axes of the references, scaled so that a layer's size is its weight."""
+        layer, own = self.layers[name], self.own_references(name)
+        products = self._squares[name] / np.float64(-2)
+        products -= products[own].mean(axis=0)
+        products -= products.mean(axis=1, keepdims=True)
+        variances, axes = np.linalg.eigh(products[own])
+        kept = variances > _NO_VARIANCE * variances[-1]
+        scale = layer.weight * len(own) / np.linalg.norm(variances[kept])
+        block = np.zeros((len(self.samples), np.count_nonzero(kept)))
+        block[layer.rows] = products @ (axes[:, kept] * np.sqrt(scale / variances[kept]))
+        return block
+
+    def _completed(self, name: str, blocks: dict[str, Floats]) -> Floats:
+        """By ridge regression, with a penalty of one sample's squared length."""
+        rows, block = self.layers[name].rows, blocks[name].copy()
+        if len(lacking := np.setdiff1d(np.arange(len(block)), rows)):
+            others, known = (
+                np.hstack([blocks[other] for other in blocks if other != name]),
+                rows[self.own_references(name)],
+            )
+            products = others[known] @ others[known].T
+            penalty = np.square(others).sum(axis=1).mean() * np.eye(len(known))
+            block[lacking] = others[lacking] @ (others[known].T @ np.linalg.solve(products + penalty, block[known]))
+        return block

@@ -7,9 +7,8 @@ from subtyper.findings import Findings
 from subtyper.present.catalogue import Figure, Plot, View
 from subtyper.present.controls import SAMPLE
 from subtyper.present.drawing import style
-from subtyper.present.drawing.window import Window, find
+from subtyper.present.drawing.shares import stacked_shares
 
-MOST_BARS = 400
 MOST_FEATURES = 25
 
 
@@ -20,32 +19,9 @@ def _fit(result: Findings, k: int) -> Fit:
 
 def memberships(result: Findings, k: int, view: View) -> Plot:
     fit, groups = _fit(result, k), style.group_names(result, k)
-    order = np.lexsort((-fit.memberships.max(axis=1), fit.labels))
-    ids = result.matrix.index.to_numpy()[order]
-    match = find(wanted, "sample", ids) if (wanted := view.one("sample")) else None
-    window = Window.of(len(ids), (view.x0, view.x1), MOST_BARS, match)
-    data = [
-        {
-            "type": "bar",
-            "name": groups[group - 1],
-            "x": window.centres,
-            "y": shares,
-            "width": window.step,
-            "marker": {"color": style.group_colour(group), "line": {"color": style.group_colour(group), "width": 0.5}},
-            "hovertemplate": f"%{{x}}<br>{groups[group - 1]}: %{{y:.2f}}<extra></extra>",
-        }
-        for group, shares in enumerate(fit.memberships[window.pick(order)].T, 1)
-    ]
     collapsed = "This fit collapsed, and means nothing. " if crispness(fit.memberships) < COLLAPSED else ""
-    return style.plot(
-        data,
-        note=f"{collapsed}{window.note('sample')}The fuzzifier is {fit.m:.3g}.",
-        barmode="stack",
-        legend={"traceorder": "normal"},
-        xaxis=window.axis(ids, 60, "Samples, by group"),
-        yaxis=style.axis("Membership", range=[0, 1], fixedrange=True),
-        shapes=window.outline("x"),
-    )
+    note = f"{collapsed}The fuzzifier is {fit.m:.3g}."
+    return stacked_shares(result, k, view, fit.memberships, groups, "Membership", note)
 
 
 def centres(result: Findings, k: int, view: View) -> Plot:

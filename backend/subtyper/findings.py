@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from subtyper.cluster.agreement import MethodAgreement
 from subtyper.cluster.consensus.scan import Consensus
 from subtyper.cluster.distances import Space
 from subtyper.cluster.fuzzy.scan import FuzzyScan
@@ -61,6 +62,8 @@ class Findings:
     solution: Solution
     judgement: Judgement = field(default_factory=Judgement)
     display: Display = field(default_factory=Display)
+    agreement: MethodAgreement | None = None
+    """What other methods found, once `with_agreement` has asked them."""
 
     def displayed(self, display: Display | None = None, **changes: Any) -> Self:
         """The same analysis shown another way: see `Display`."""

@@ -1,13 +1,14 @@
 """A finished analysis, as scripts and notebooks use it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
 from subtyper.analysis import storage
+from subtyper.analysis.agreement import other_methods
 from subtyper.describe.associations import associations
 from subtyper.describe.markers import markers
 from subtyper.describe.pathways.enrichment import enrichment
@@ -17,6 +18,7 @@ from subtyper.describe.survival.cox import cox
 from subtyper.describe.survival.selection import asked_endpoints, survival_notices
 from subtyper.findings import Findings
 from subtyper.formats import Dataset
+from subtyper.numerics.work import Progress, Share, Work, in_turn, quietly
 from subtyper.options.choices import SurvivalColumns
 from subtyper.predict.prediction import predict
 from subtyper.present import exports, figures, tables
@@ -125,6 +127,25 @@ class Result(Findings):
         >>> result.enrichment().query("direction == 'up'").groupby("cluster").head(3)
         """
         return enrichment(self.grouping(k), asked_collections(self.cohort, gene_sets))
+
+    def with_agreement(self, progress: Progress | None = None, share: Share | None = None) -> Self:
+        """Clusters the same values by a handful of other methods, to see which groups and samples hold.
+
+        Parameters
+        ----------
+        progress : Called with the share done, from 0 to 1, and a few words.
+        share : Lets several processes divide the work.
+
+        Returns
+        -------
+        A result that also has `agreement`, and the figures and tables "methods_by_group" and "methods_by_sample".
+        This one is unchanged.
+
+        Example
+        -------
+        >>> result.with_agreement().save("results")
+        """
+        return replace(self, agreement=other_methods(self, Work(progress or quietly, share or in_turn)))
 
     def name_groups(self, names: Mapping[int, str], k: int | None = None) -> Self:
         """Gives groups your own names, which every figure, table and file then uses.

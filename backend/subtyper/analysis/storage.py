@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from subtyper.analysis.migrations import upgrade
+from subtyper.cluster.agreement import MethodAgreement
 from subtyper.cluster.scores import WeightingComparison
 from subtyper.cluster.solving import load_solution
 from subtyper.errors import InputError, Notice
@@ -35,6 +36,8 @@ def store(result: Findings, folder: str | Path) -> None:
     else:
         store_prepared(prepared, state)
     result.solution.store(state)
+    if result.agreement:
+        result.agreement.store(state)
     comparison = result.weighting_comparison
     extras = {"weighting": comparison and json_rows(comparison.table)}
     extras |= {"steps": [asdict(step) for step in result.record], "display": result.display.model_dump(mode="json")}
@@ -64,6 +67,7 @@ def load(folder: Path) -> Findings:
         prepared=load_joint(state, recipe) if summary.get("layers") else load_prepared(state, recipe, summary["kind"]),
         judgement=Judgement(**extras["judgement"]),
         display=Display(**extras["display"]),
+        agreement=MethodAgreement.load(state),
         solution=load_solution(state, recipe, range(summary["ks"][0], summary["ks"][-1] + 1)),
         record=[Step(step["kind"], step["words"], tuple(step["cites"])) for step in extras["steps"]],
     )

@@ -1,6 +1,5 @@
 """Uploading, reading and deleting datasets."""
 
-import io
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -120,6 +119,7 @@ def test_attached_files_are_listed_removed_and_replaced(user):
 @given(st.lists(st.text("ab./\\:", max_size=8), min_size=1, max_size=5))
 def test_every_file_of_a_drop_is_kept_inside_its_dataset(tmp_path_factory, names):
     folder = tmp_path_factory.mktemp("drop")
+    (content := folder / "content").touch()
     for name in names:
-        Upload(folder).add_file(name, io.BytesIO())
+        Upload(folder).add_file(name, content)
     assert len(Upload(folder).files()) == len(names)

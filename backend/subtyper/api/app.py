@@ -16,7 +16,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from subtyper.api import access, errors
 from subtyper.api.gate import CONTENT_POLICY, Gate
-from subtyper.api.routes import analyses, comparisons, datasets, health, results, session
+from subtyper.api.routes import additions, analyses, comparisons, datasets, gene_sets, health, layers, results, session
 from subtyper.api.services import Server, Services
 from subtyper.version import __version__
 
@@ -42,7 +42,7 @@ def describe_api() -> FastAPI:
         # Traces would carry paths, which hold secret ids.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    for module in (health, session, datasets, analyses, results, comparisons):
+    for module in (health, session, datasets, layers, analyses, results, gene_sets, additions, comparisons):
         app.include_router(module.router, prefix=_PREFIX, responses=errors.RESPONSES)
     app.openapi = partial(_with_optional_credentials, app.openapi)  # type: ignore[method-assign]
     return app

@@ -57,9 +57,7 @@ def error_response(error: BaseException) -> Response:
         if isinstance(error.__cause__, Failure | OSError):
             return error_response(error.__cause__)
         code = HTTPStatus(error.status_code).name.lower()
-        many = str(error.detail).startswith("Too many files")
-        advice = "Put them in one zip, and upload that." if many else "The API is described at /api/v1/docs."
-        message = f"{str(error.detail).rstrip('.')}. {advice}"
+        message = f"{str(error.detail).rstrip('.')}. The API is described at /api/v1/docs."
         return _response(Failure(code, message, error.status_code), error.headers)
     if isinstance(error, RequestValidationError):
         return _response(_invalid(error.errors()))

@@ -31,8 +31,9 @@ _HEADERS = {
 _READS = ("GET", "HEAD", "OPTIONS")
 _METHODS = (*_READS, "POST", "PUT", "PATCH", "DELETE")
 _OPEN = ("/api/v1/health", "/api/v1/ready", "/api/v1/session", "/api/v1/openapi.json", "/api/v1/docs")
-_UPLOADS = ("/datasets", "/reading", "/predict")
 _JSON_BYTES = 8 * 2**20
+_GMT_BYTES = 64 * 2**20  # twice all of MSigDB
+_UPLOAD_BYTES = {"gene-sets": _GMT_BYTES} | dict.fromkeys(("datasets", "reading", "predict"), MAX_BYTES + _JSON_BYTES)
 
 
 class Gate:
@@ -100,7 +101,7 @@ def _is_cross_site(request: Request, host: str) -> bool:
 
 def _limited(request: Request, receive: Receive) -> Receive:
     """`receive`, refusing a body past the limit: at once if its length is declared, else as it arrives."""
-    limit = MAX_BYTES + _JSON_BYTES if request.scope["path"].endswith(_UPLOADS) else _JSON_BYTES
+    limit = _UPLOAD_BYTES.get(request.scope["path"].rpartition("/")[2], _JSON_BYTES)
     too_large = Failure("too_large", f"The request is past the limit of {limit:,} bytes.", 413)
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large

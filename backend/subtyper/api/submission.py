@@ -1,19 +1,20 @@
 """Admitting a job and putting it in the queue."""
 
-from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import Depends
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
 
 from subtyper.api.access import Writer, find
 from subtyper.api.computing import Compute
+from subtyper.api.schemas.jobs import OnDatasets
 from subtyper.api.services import Server
-from subtyper.api.shown import shown_job, source_of
-from subtyper.errors import InputError
+from subtyper.api.shown import layer_name, shown_job, source_of
+from subtyper.errors import InputError, listed
 from subtyper.jobs.failures import Failure
-from subtyper.jobs.kinds import KINDS, Inputs
+from subtyper.jobs.inputs import Inputs
+from subtyper.jobs.kinds import KINDS
 from subtyper.numerics.threads import thread_count
 from subtyper.store.store import Store
 from subtyper.store.tables import DatasetRow, JobRow, Kind
@@ -27,15 +28,17 @@ class Submitter:
         self._writer = writer
         self._compute = compute
 
-    async def submit(self, kind: Kind, datasets: Datasets, options: BaseModel, **columns: Any) -> dict[str, Any]:
+    async def submit(
+        self, kind: Kind, datasets: Datasets, options: dict[str, Any], parent: JobRow | None = None, **columns: Any
+    ) -> dict[str, Any]:
         """Returns what the writer is shown of the new job."""
         store, writer, rows = self._server.store, self._writer, list(datasets.values())
-        folders = {name: store.datasets.folder(row.key) for name, row in datasets.items()}
-        inputs = Inputs(options.model_dump(mode="json"), folders)
+        inputs = Inputs(options, folders_of(store, datasets), store.jobs.folder(parent.key) if parent else None)
         seconds = await self._admit(kind, inputs)
 
         def queue() -> dict[str, Any]:
             job = store.jobs.add(
+                parent,
                 kind=kind,
                 owner=writer.owner,
                 # A script that keeps no token is a new owner each time, yet its jobs should share one turn.
@@ -70,14 +73,39 @@ class Submitter:
 Queue = Annotated[Submitter, Depends()]
 
 
-async def find_datasets(store: Store, ids: list[str], names: list[str] | None = None) -> Datasets:
+async def find_datasets(store: Store, ids: list[str], names: list[str] | None, are_layers: bool = False) -> Datasets:
     """By the names given or else by their own, which are numbered if two are the same."""
     rows = [await run_in_threadpool(find, store.datasets, id, "dataset") for id in ids]
-    if names is None:
-        return dict(zip(_told_apart([row.name for row in rows]), rows, strict=True))
-    if not len(set(names)) == len(names) == len(ids):
+    if not names:
+        names = told_apart([layer_name(row) if are_layers else row.name for row in rows])
+    elif not len(set(names)) == len(names) == len(ids):
         raise InputError(f"There are {len(ids)} datasets and {len(set(names))} different names. Give each its own.")
     return dict(zip(names, rows, strict=True))
+
+
+async def find_layers(store: Store, body: OnDatasets, of_layers: bool = False) -> Datasets:
+    """One dataset, or one for each layer. For an analysis `of_layers`, even one is a layer."""
+    ids = body.dataset_ids or [str(body.dataset_id)]
+    return await find_datasets(store, ids, body.layer_names, of_layers or len(ids) > 1)
+
+
+def check_layer_names(analysis: JobRow, names: list[str]) -> None:
+    """For new samples: they may have any of its layers."""
+    if not analysis.has_layers:
+        raise InputError("This analysis is of one table, so its new samples are one table too.", "unknown_layer")
+    if not names or not set(names) <= set(analysis.dataset_names):
+        layers = listed(analysis.dataset_names, 20)
+        raise InputError(f"Say which layer each table of new samples is. The analysis has {layers}.", "unknown_layer")
+
+
+def name_of(datasets: Datasets) -> str:
+    """Layers of one study go by its name."""
+    rows = list(datasets.values())
+    return listed(dict.fromkeys(row.name_for(None) for row in rows), most=3) if len(rows) > 1 else rows[0].name
+
+
+def folders_of(store: Store, datasets: Datasets) -> dict[str, Path]:
+    return {name: store.datasets.folder(row.key) for name, row in datasets.items()}
 
 
 async def datasets_of(store: Store, job: JobRow) -> Datasets:
@@ -88,5 +116,5 @@ async def datasets_of(store: Store, job: JobRow) -> Datasets:
     return {name: rows[key] for name, key in zip(job.dataset_names, job.dataset_keys, strict=True)}
 
 
-def _told_apart(names: Sequence[str]) -> Sequence[str]:
+def told_apart(names: list[str]) -> list[str]:
     return names if len(set(names)) == len(names) else [f"{number}. {name}" for number, name in enumerate(names, 1)]

@@ -3,31 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from subtyper.errors import InputError
+from subtyper.jobs import additions
+from subtyper.jobs.inputs import Inputs
 from subtyper.numerics.work import Work
 from subtyper.options.grid import Grid, cell_count
 from subtyper.options.spec import Spec
 from subtyper.store.tables import Kind
-
-if TYPE_CHECKING:
-    from subtyper.formats import Dataset
-
-
-@dataclass(frozen=True)
-class Inputs:
-    options: dict[str, Any]
-    datasets: dict[str, Path]
-    """The folder of each dataset or layer, by name."""
-
-    def load(self, name: str) -> "Dataset":
-        from subtyper.formats import Dataset
-
-        return Dataset.load(self.datasets[name] / "data")
-
-    def load_all(self) -> "dict[str, Dataset]":
-        return {name: self.load(name) for name in self.datasets}
 
 
 @dataclass(frozen=True)
@@ -41,16 +25,14 @@ class JobKind:
 def _estimate_analysis(inputs: Inputs, memory_limit: int) -> float:
     from subtyper.analysis.admission import admit
 
-    (dataset,) = inputs.load_all().values()
-    return admit(dataset, Spec.parse(inputs.options), memory_limit).seconds
+    return admit(inputs.load_data(), Spec.parse(inputs.options), memory_limit).seconds
 
 
 def _run_analysis(inputs: Inputs, work: Work, out: Path) -> dict[str, Any]:
     from subtyper.analysis.pipeline import run
     from subtyper.analysis.storage import store
 
-    (dataset,) = inputs.load_all().values()
-    result = run(dataset, Spec.parse(inputs.options), progress=work.progress, share=work.share)
+    result = run(inputs.load_data(), Spec.parse(inputs.options), progress=work.progress, share=work.share)
     store(result, out)
     summary = result.summary()
     sizes = result.labels().value_counts().sort_index().tolist()
@@ -89,4 +71,7 @@ def _run_comparison(inputs: Inputs, work: Work, out: Path) -> None:
 KINDS: dict[Kind, JobKind] = {
     "analysis": JobKind(_estimate_analysis, _run_analysis),
     "comparison": JobKind(_estimate_comparison, _run_comparison),
+    "agreement": JobKind(additions.estimate_agreement, additions.run_agreement),
+    "prediction": JobKind(additions.estimate_prediction, additions.run_prediction),
+    "validation": JobKind(additions.estimate_validation, additions.run_validation),
 }

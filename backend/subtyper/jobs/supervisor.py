@@ -9,7 +9,7 @@ from typing import TypeVar
 from sqlalchemy.exc import SQLAlchemyError
 
 from subtyper.jobs.failures import Failure, as_failure
-from subtyper.jobs.kinds import Inputs
+from subtyper.jobs.inputs import Inputs
 from subtyper.jobs.logs import log
 from subtyper.jobs.processes.child import Child, Crashed
 from subtyper.jobs.processes.pool import Closed, Pool
@@ -85,7 +85,7 @@ class Supervisor:
     def _task(self) -> Task:
         job = self._lease.job
         datasets = dict(zip(job.dataset_names, map(self._store.datasets.folder, job.dataset_keys), strict=True))
-        inputs = Inputs(job.options, datasets)
+        inputs = Inputs(job.options, datasets, self._store.jobs.folder(job.parent) if job.parent else None)
         return Task(job.kind, inputs, self._draft, blocks_folder(self._scratch), self._store.settings.lease_seconds)
 
     def _watch(self, progress: float, step: str) -> None:

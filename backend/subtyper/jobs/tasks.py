@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from subtyper.jobs.blocks import SharedBlocks
-from subtyper.jobs.kinds import KINDS, Inputs
+from subtyper.jobs.inputs import Inputs
+from subtyper.jobs.kinds import KINDS
 from subtyper.jobs.processes.child import check_stop, report
 from subtyper.numerics.work import Work
 from subtyper.store.folders import flush

@@ -41,33 +41,50 @@ class Repeat:
     spec: Spec
     display: Display = field(default_factory=Display)
     k: int | None = None
+    gene_sets: Mapping[str, str] = field(default_factory=dict)
+    """The name of each collection's GMT file."""
+    agreement: bool = False
 
     def python(self) -> str:
         data = {name: _python_reading(source) for name, source in self.sources.items()}
         layers = "{\n" + "".join(f"    {name!r}: {call},\n" for name, call in data.items()) + "}"
-        shown = self.display.model_dump(exclude_defaults=True)
+        sets = ", ".join(f"{name!r}: read_gmt(Path({file!r}))" for name, file in self.gene_sets.items())
+        shown = [f"{name}={value!r}" for name, value in self.display.model_dump(exclude_defaults=True).items()]
+        shown += [f"gene_sets={{{sets}}}"] * bool(sets)
         lines = [
+            *["from pathlib import Path", ""] * bool(sets),
             "import subtyper",
             *["from subtyper import examples"] * any(source.example for source in self.sources.values()),
+            *["from subtyper.genes.gene_sets import read_gmt"] * bool(sets),
             "",
             f"data = {layers if len(data) > 1 else next(iter(data.values()))}",
             f"result = {_call('subtyper.run', 'data', **self.spec.model_dump(exclude_defaults=True))}",
-            *[f"result = {_call('result.displayed', **shown)}"] * bool(shown),
+            *[f"result = {_call('result.displayed', *shown)}"] * bool(shown),
+            *["result = result.with_agreement()"] * self.agreement,
             "print(result.verdict)",
             _call("result.save", '"results"', **({"k": self.k} if self.k else {})),
         ]
         return "\n".join(lines) + "\n"
 
     def command_line(self) -> str:
-        (source,) = self.sources.values()
-        inputs = ["--example", source.example] if source.example else list(map(_as_path, outermost(source.files)))
+        if len(self.sources) > 1:
+            inputs = [word for name, source in self.sources.items() for word in _layer_flags(name, source)]
+        else:
+            (source,) = self.sources.values()
+            inputs = ["--example", source.example] if source.example else list(map(_as_path, outermost(source.files)))
+            inputs += _flags(source.reading)
+        display = self.display
         shown = {
             "show_k": [self.k] if self.k else [],
-            "hide": self.display.hidden,
-            "show_identifier": self.display.identifiers,
-            "name": [f"{group}={name}" for group, name in self.display.names.get(self.k or 0, {}).items()],
+            "hide": display.hidden,
+            "show_identifier": display.identifiers,
+            "name": [f"{group}={name}" for group, name in display.names.get(self.k or 0, {}).items()],
+            **(display.survival[0].model_dump(exclude_defaults=True) if display.survival else {}),
+            "adjust_for": [] if display.adjust_for is None else display.adjust_for or [""],
+            "gene_sets": list(self.gene_sets.values()),
+            "agreement": [True] * self.agreement,
         }
-        words = [*inputs, *_flags(source.reading), *as_arguments(self.spec), *_flags(shown)]
+        words = [*inputs, *as_arguments(self.spec), *_flags(shown)]
         return shlex.join(["subtyper", "run", *words, "--out", "results"]) + "\n"
 
     def curl(self, base_url: str) -> str:
@@ -80,15 +97,23 @@ class Repeat:
         body |= {"spec": self.spec.model_dump(exclude_defaults=True)}
         if shown := self.display.model_dump(exclude_defaults=True):
             body |= {"display": shown}
+        sets = [word for file in self.gene_sets.values() for word in _curl_file("file", file)]
+        agreement = [
+            'agreement=$(call -X POST "$api/analyses/$analysis/agreement" | id_of)',
+            'call -N "$api/additions/$agreement/events"',
+        ]
         lines = [
             f"api={shlex.quote(f'{base_url}/api/v1')}",
+            'call() { curl -sS -b cookies -c cookies "$@"; }  # the file keeps the owner token',
             """id_of() { python3 -c 'import json, sys; print(json.load(sys.stdin)["id"])'; }""",
             *(line for pair in zip(variables, self.sources.values(), strict=True) for line in _curl_upload(*pair)),
             f"options={shlex.quote(json.dumps(body, ensure_ascii=False)[1:-1])}",
-            "analysis=$(curl -sS -H 'Content-Type: application/json' \\",
+            "analysis=$(call -H 'Content-Type: application/json' \\",
             f'  -d "{{{inputs}, $options}}" "$api/analyses" | id_of)',
-            'curl -sS -N "$api/analyses/$analysis/events"  # returns when the analysis ends',
-            f'curl -sS -o results.zip "$api/analyses/$analysis/archive{f"?k={self.k}" if self.k else ""}"',
+            'call -N "$api/analyses/$analysis/events"  # returns when the analysis ends',
+            *[f'call {shlex.join(sets)} "$api/analyses/$analysis/gene-sets"'] * bool(sets),
+            *agreement * self.agreement,
+            f'call -o results.zip "$api/analyses/$analysis/archive{f"?k={self.k}" if self.k else ""}"',
         ]
         return "\n".join(lines) + "\n"
 
@@ -117,6 +142,12 @@ def _flags(options: Mapping[str, Any]) -> list[str]:
     return words
 
 
+def _layer_flags(name: str, source: Source) -> list[str]:
+    files = [f"example:{source.example}"] if source.example else outermost(source.files)
+    reading = [f"{name}={json.dumps(source.reading, ensure_ascii=False)}"] * bool(source.reading)
+    return _flags({"layer": [f"{name}={file}" for file in files], "layer_reading": reading})
+
+
 def _as_path(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
@@ -132,16 +163,20 @@ def _python_reading(source: Source) -> str:
     return _call("subtyper.read", repr(given if len(given) > 1 else given[0]), **source.reading)
 
 
+def _curl_file(field: str, path: str) -> list[str]:
+    quoted = json.dumps(path, ensure_ascii=False)
+    return ["-F", f"{field}=@{quoted}" + f";filename={quoted}" * ("/" in path)]
+
+
 def _curl_upload(variable: str, source: Source) -> list[str]:
     fields = []
     for name, path in _pairs({"file": [] if source.example else source.files, "annotations": source.annotation_files}):
-        quoted = json.dumps(path, ensure_ascii=False)
-        fields += ["-F", f"{name}=@{quoted}" + f";filename={quoted}" * ("/" in path)]
+        fields += _curl_file(name, path)
     for name, value in _pairs(source.options):
         fields += ["--form-string", f"{name}={value}"]
 
     def post(words: list[str], route: str) -> str:
-        return f'{variable}=$(curl -sS {shlex.join(words)} "$api/{route}" | id_of)'
+        return f'{variable}=$(call {shlex.join(words)} "$api/{route}" | id_of)'
 
     if not source.example:
         return [post(fields, "datasets")]

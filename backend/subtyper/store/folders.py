@@ -23,9 +23,10 @@ class Folders:
         self.root = root.absolute()
         self.datasets = self.root / "datasets"
         self.results = self.root / "results"
+        self.attached = self.root / "attached"
         self.scratch = self.root / "scratch"
         self._reserve = self.root / "reserve"
-        for folder in (self.root, self.datasets, self.results, self.scratch):
+        for folder in (self.root, self.datasets, self.results, self.attached, self.scratch):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     @contextmanager
@@ -57,7 +58,7 @@ class Folders:
             os.truncate(self._reserve, max(0, self._reserve.stat().st_size - _TRANSACTION_BYTES))
 
     def finish_deleting(self) -> None:
-        for pattern in ("datasets/*", "results/*", "results/*/attached/*"):
+        for pattern in ("datasets/*", "results/*", "attached/*"):
             for marker in list(self.root.glob(f"{pattern}/{_DELETED}")):
                 discard(marker.parent)
 
@@ -73,6 +74,15 @@ def flush(folder: Path) -> int:
 def flush_file(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())
+
+
+def duplicate(path: Path, copy: Path) -> None:
+    """Of a file that never changes. A second name takes no room, but not every file system can give one."""
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        copy.hardlink_to(path)
+    except OSError:
+        shutil.copyfile(path, copy)
 
 
 def remove(folder: Path) -> None:

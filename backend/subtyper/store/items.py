@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from sqlalchemy import ColumnElement, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
+from subtyper.errors import InputError
 from subtyper.store.database import Database
 from subtyper.store.folders import Folders
 from subtyper.store.quotas import Quotas
@@ -36,6 +37,10 @@ class Items(Generic[Row]):
         with self._database.read() as session:
             return session.scalar(self._by_id, {"id": id}) if is_secret(id) else None
 
+    def by_key(self, key: str) -> Row:
+        with self._database.read() as session:
+            return self._still_there(session, key)
+
     def ids(self, keys: Collection[str]) -> dict[str, str]:
         """The id for each key that still exists."""
         with self._database.read() as session:
@@ -50,17 +55,27 @@ class Items(Generic[Row]):
 
     def delete(self, key: str) -> None:
         """Delete it, and the items that go with it."""
-        for other in self.where(self._goes_with(key)):
-            self.delete(other.key)
         # Files go first: that makes room on a full disk, and a crash leaves a row that can be deleted again.
+        self._delete_dependents(key)
         self._remove_files(key)
         with self._database.write() as session:
             self._stop_jobs(session, key)
             session.execute(delete(self.table).where(self.table.key == key))
-        self._remove_files(key)  # a job may have finished in between
+        # A job may have finished in between, or been added.
+        self._delete_dependents(key)
+        self._remove_files(key)
+
+    def _delete_dependents(self, key: str) -> None:
+        for other in self.where(self._goes_with(key)):
+            self.delete(other.key)
 
     def _new(self, **columns: Any) -> Row:
         return self.table(key=new_key(), id=new_secret(), created_at=time.time(), **columns)
+
+    def _still_there(self, session: Session, key: str) -> Row:
+        if (row := session.get(self.table, key)) is None:
+            raise InputError("It has just been deleted.", "not_found")
+        return row
 
     def _goes_with(self, key: str) -> ColumnElement[bool]:
         raise NotImplementedError

@@ -93,7 +93,7 @@ class Leases:
             if draft.exists():  # it does not when this is a second try at a commit that failed
                 remove(self._folders.results / job.key)
                 draft.rename(self._folders.results / job.key)
-            job.progress, job.bytes, job.summary = 1.0, size, summary
+            job.progress, job.bytes, job.summary = 1.0, job.bytes + size, summary
             end(session, job, "done")
             return True
 

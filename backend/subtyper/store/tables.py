@@ -11,7 +11,7 @@ from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Status: TypeAlias = Literal["queued", "running", "done", "failed", "cancelled"]
-Kind: TypeAlias = Literal["analysis", "comparison"]
+Kind: TypeAlias = Literal["analysis", "comparison", "agreement", "prediction", "validation"]
 
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
@@ -46,12 +46,19 @@ class DatasetRow(Item):
     example: Mapped[str | None]
     n_samples: Mapped[int]
     n_features: Mapped[int]
+    layer: Mapped[str | None]
+    """Which layer it is, if its files hold several."""
     replaced_by: Mapped[str | None]
     """The key of the reading that took this one's place. This one stays for as long as a job names it."""
 
+    def name_for(self, layer: str | None) -> str:
+        """The name of another layer of the same files, or of them all."""
+        whole = self.name.removesuffix(f": {self.layer}") if self.layer else self.name
+        return f"{whole}: {layer}" if layer else whole
+
 
 class JobRow(Item):
-    """An analysis or a comparison."""
+    """An analysis, a comparison, or an addition to an analysis."""
 
     __tablename__ = "jobs"
     __table_args__ = (Index("ix_jobs_turn", "account", "started_at"),)
@@ -62,10 +69,12 @@ class JobRow(Item):
     dataset_keys: Mapped[list[str]]
     dataset_names: Mapped[list[str]]
     options: Mapped[dict[str, Any]]
-    """The Spec or the Grid."""
+    """The Spec, the Grid, or what an addition was asked for."""
     large: Mapped[bool]
     parent: Mapped[str | None] = mapped_column(index=True)
     """The key of the analysis that this job adds to, and goes with."""
+    shared: Mapped[bool] = mapped_column(default=False)
+    """Whether that analysis's link shows it."""
     sources: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     """The files behind each dataset and how they were read, which outlast the dataset."""
 
@@ -73,7 +82,7 @@ class JobRow(Item):
     """What a list shows of the result."""
     display: Mapped[dict[str, Any]] = mapped_column(default=dict)
     attachments: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
-    """The files that the owner has added to the result."""
+    """The files that the owner has added: each has a `name`, its `bytes`, and the name that it is `stored` under."""
 
     status: Mapped[Status] = mapped_column(index=True, default="queued")
     progress: Mapped[float] = mapped_column(default=0.0)
@@ -87,6 +96,14 @@ class JobRow(Item):
     """Attempts that died while no other was running."""
     dropouts: Mapped[int] = mapped_column(default=0)
     """Attempts that died while another carried on."""
+
+    @property
+    def noun(self) -> str:
+        return "addition" if self.parent else self.kind
+
+    @property
+    def has_layers(self) -> bool:
+        return self.kind == "analysis" and len(self.dataset_names) > 1
 
 
 class LeaseRow(Base):

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import Depends
@@ -9,8 +8,8 @@ from subtyper.api.computing import Compute
 from subtyper.api.routes.jobs import find_job, job_router, result_folder
 from subtyper.api.schemas.jobs import Analysis, AnalysisChange, AnalysisRequest, NewAnalysis, ReclusterRequest
 from subtyper.api.services import Server, Services
-from subtyper.api.shown import preview_of, shown_job
-from subtyper.api.submission import Datasets, Queue, datasets_of, find_datasets
+from subtyper.api.shown import additions_of, preview_of, shown_job
+from subtyper.api.submission import Datasets, Queue, datasets_of, find_layers, name_of, told_apart
 from subtyper.errors import InputError, listed
 from subtyper.jobs.requests import views
 from subtyper.jobs.requests.loading import StoredAnalysis
@@ -35,25 +34,37 @@ async def _owned(row: Found, caller: Caller) -> JobRow:
 Owned = Annotated[JobRow, Depends(_owned)]
 
 
-def _stored(row: Found, server: Server) -> StoredAnalysis:
-    return StoredAnalysis(result_folder(server, row), Display.parse(row.display))
+def stored(row: Found, server: Server, caller: Caller) -> StoredAnalysis:
+    """With the additions that the caller may see."""
+    folder, jobs = result_folder(server, row), server.store.jobs
+    done = [each for each in additions_of(server.store, caller, row) if each.status == "done"][::-1]
+    cohorts = [each for each in done if each.kind == "validation"]
+    names = told_apart([each.name for each in cohorts])
+    return StoredAnalysis(
+        folder,
+        Display.parse(row.display),
+        gene_sets=jobs.attached(row),
+        agreement=next((jobs.folder(each.key) for each in done if each.kind == "agreement"), None),
+        validations={name: jobs.folder(each.key) for name, each in zip(names, cohorts, strict=True)},
+    )
 
 
-Stored = Annotated[StoredAnalysis, Depends(_stored)]
+Stored = Annotated[StoredAnalysis, Depends(stored)]
 
 
 @router.post("", status_code=202)
 async def submit_analysis(body: AnalysisRequest, server: Server, writer: Writer, queue: Queue) -> NewAnalysis:
     """Queue an analysis. One that cannot fit, or whose options do not suit the data, is refused with the reason."""
-    datasets = await find_datasets(server.store, [body.dataset_id])
-    name, display = listed(datasets), {}
+    datasets = await find_layers(server.store, body)
+    name, display, earlier = name_of(datasets), {}, None
     if body.rerun_of is not None:
         earlier = writer.must_own(await run_in_threadpool(_analysis, body.rerun_of, server))
         name, display = earlier.name, _inherited(earlier)
     if body.display is not None:
         await run_in_threadpool(_check_hidden, server, datasets, body.display)
         display |= _given(body.display)
-    job = await queue.submit("analysis", datasets, body.spec, name=body.name or name, display=display)
+    spec = body.spec.model_dump(mode="json")
+    job = await queue.submit("analysis", datasets, spec, inheriting=earlier, name=body.name or name, display=display)
     return NewAnalysis.model_validate(job)
 
 
@@ -65,8 +76,7 @@ async def change_analysis(
     changes: dict[str, Any] = {"name": body.name or row.name}
     if body.display is not None:
         changes["display"] = row.display | _given(body.display)
-        shown = replace(await run_in_threadpool(_stored, row, server), display=Display.parse(changes["display"]))
-        await compute.quick(views.check_display, shown)
+        await compute.quick(views.check_change, await run_in_threadpool(stored, row, server, caller), body.display)
 
     def change() -> Analysis:
         return Analysis.model_validate(shown_job(server.store, caller, server.store.jobs.change(row, **changes)))
@@ -81,9 +91,11 @@ async def recluster_group(
     """Queue an analysis of one group's samples, with the same options and a new search for k."""
     datasets = await datasets_of(server.store, row)
     samples = await compute.quick(views.members, analysis, body.k, body.cluster)
-    spec = Spec.parse(row.options | {"keep_samples": samples, "k": None})
+    spec = Spec.parse(row.options | {"keep_samples": samples, "k": None}).model_dump(mode="json")
     group = analysis.display.names.get(body.k, {}).get(body.cluster, f"group {body.cluster} of {body.k}")
-    job = await queue.submit("analysis", datasets, spec, name=f"{row.name}: {group}", display=_inherited(row))
+    job = await queue.submit(
+        "analysis", datasets, spec, inheriting=row, name=f"{row.name}: {group}", display=_inherited(row)
+    )
     return NewAnalysis.model_validate(job)
 
 

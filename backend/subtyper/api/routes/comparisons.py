@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Response
 
 from subtyper.api.access import Caller
-from subtyper.api.downloads import DOWNLOAD, download, made_json
+from subtyper.api.downloads import DOWNLOAD, download
 from subtyper.api.routes.jobs import find_job, job_router, result_folder
 from subtyper.api.schemas.common import Rename
 from subtyper.api.schemas.jobs import Comparison, ComparisonRequest, NewComparison
@@ -37,7 +37,8 @@ async def submit_comparison(body: ComparisonRequest, server: Server, queue: Queu
     """Queue a grid of specs on one or more datasets."""
     datasets = await find_datasets(server.store, body.dataset_ids, body.dataset_names)
     name = body.name or listed(body.dataset_names or (row.name for row in datasets.values()), most=2)
-    return NewComparison.model_validate(await queue.submit("comparison", datasets, body.grid, name=name))
+    grid = body.grid.model_dump(mode="json")
+    return NewComparison.model_validate(await queue.submit("comparison", datasets, grid, name=name))
 
 
 @router.patch("/{id}", response_model=Comparison)
@@ -45,9 +46,9 @@ def rename_comparison(body: Rename, row: Found, server: Server, caller: Caller) 
     return shown_job(server.store, caller, server.store.jobs.change(caller.must_own(row), name=body.name))
 
 
-@router.get("/{id}/result", response_model=ComparisonResult)
-def get_comparison_result(folder: Folder) -> Response:
-    return made_json((folder / "result.json").read_bytes())
+@router.get("/{id}/result")
+def get_comparison_result(folder: Folder) -> ComparisonResult:
+    return ComparisonResult.model_validate_json((folder / "result.json").read_bytes())
 
 
 @router.get("/{id}/files/{name}", response_class=Response, responses=DOWNLOAD)

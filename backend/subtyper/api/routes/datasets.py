@@ -1,83 +1,53 @@
-from collections.abc import AsyncIterator
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form
-from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
+from fastapi import APIRouter, Depends
+from fastapi.concurrency import run_in_threadpool
 
 from subtyper import examples
-from subtyper.api.access import Caller, Identity, Writer, find
+from subtyper.api.access import Caller, Identity, find
 from subtyper.api.computing import Compute
+from subtyper.api.forms import MULTIPART, FormRoute
+from subtyper.api.intake import Intake, New
+from subtyper.api.routes.analyses import stored
+from subtyper.api.routes.jobs import find_job
 from subtyper.api.schemas.common import Rename
 from subtyper.api.schemas.datasets import Dataset, DatasetSummary, NewDataset, RereadingForm, UploadForm
 from subtyper.api.services import Server, Services
-from subtyper.api.shown import shown_dataset, shown_item
+from subtyper.api.shown import listed_dataset, shown_dataset
+from subtyper.api.submission import check_layer_names
 from subtyper.jobs.requests import intake
-from subtyper.jobs.requests.intake import Upload, file_name
 from subtyper.options.spec import Spec
 from subtyper.prepare.preview import Grouping
 from subtyper.store.tables import DatasetRow
 
-router = APIRouter(tags=["datasets"])
+router = APIRouter(tags=["datasets"], route_class=FormRoute)
 
-MULTIPART = Form(media_type="multipart/form-data")
 _OPTIONAL_BODY = {"requestBody": {"required": False}}
-
-
-async def _draft(server: Server) -> AsyncIterator[Path]:
-    async with contextmanager_in_threadpool(server.store.folders.draft()) as folder:
-        yield folder
 
 
 def _dataset(id: str, server: Server) -> DatasetRow:
     return find(server.store.datasets, id, "dataset")
 
 
-Draft = Annotated[Path, Depends(_draft, scope="function")]
 Found = Annotated[DatasetRow, Depends(_dataset)]
 
 
-def receive(server: Services, caller: Identity, form: UploadForm | RereadingForm, draft: Path) -> None:
-    """Put a form's files in the draft."""
-    server.store.quotas.check_upload(caller.owner, sum(part.size or 0 for part in [*form.file, *form.annotations]))
-    upload = Upload(draft)
-    for part in form.file:
-        name = part.filename or ""
-        upload.add_file(name if len(form.file) > 1 or upload.files() else file_name(name), part.file)
-    for part in form.annotations:
-        upload.add_annotations(part.filename or "", part.file)
+def _like(server: Services, caller: Identity, form: UploadForm) -> intake.Like | None:
+    if not form.like:
+        return None
+    row = caller.must_own(find_job(server, "analysis", form.like))
+    if form.layer or row.has_layers:
+        check_layer_names(row, [form.layer] if form.layer else [])
+    return intake.Like(stored(row, server, caller), form.layer)
 
 
-class Intake:
-    """Makes a dataset of the files that are put in a draft."""
-
-    def __init__(self, server: Server, writer: Writer, compute: Compute, draft: Draft) -> None:
-        self._server, self._writer, self._compute, self._draft = server, writer, compute, draft
-        self.upload = Upload(draft)
-
-    async def receive(self, form: UploadForm | RereadingForm) -> None:
-        await run_in_threadpool(receive, self._server, self._writer, form, self._draft)
-
-    async def keep(self, options: dict[str, Any], **columns: Any) -> NewDataset:
-        store, writer = self._server.store, self._writer
-        preview = await self._compute.slow(intake.read_dataset, self._draft, options)
-
-        def add() -> NewDataset:
-            shape: dict[str, Any] = {"n_samples": preview.n_samples, "n_features": preview.n_features}
-            row = store.datasets.add(self._draft, owner=writer.owner, **shape, **columns)
-            return NewDataset.model_validate(shown_dataset(store, writer, row) | {"token": writer.token})
-
-        return await run_in_threadpool(add)
-
-    async def reread(self, row: DatasetRow, form: RereadingForm, replacing: DatasetRow | None = None) -> NewDataset:
-        earlier = Upload(self._server.store.datasets.folder(row.key))
-        await run_in_threadpool(self.upload.copy_upload, earlier, form.remove_files, form.remove_annotations)
-        await self.receive(form)
-        example = None if form.file or form.remove_files else row.example
-        return await self.keep(form.read_options(), name=row.name, example=example, replacing=replacing)
-
-
-New = Annotated[Intake, Depends()]
+async def _reread(new: Intake, row: DatasetRow, form: RereadingForm, replacing: DatasetRow | None = None) -> NewDataset:
+    upload = await new.copy_of(row, form.remove_files, form.remove_annotations)
+    await new.drafts.receive(upload, form.file, form.annotations)
+    read = await new.read(upload, form.read_options())
+    example = None if form.file or form.remove_files else row.example
+    name = row.name if read.layer == row.layer else row.name_for(read.layer)
+    return await new.keep(read, name=name, example=example, replacing=replacing)
 
 
 @router.get("/examples")
@@ -89,21 +59,26 @@ async def list_examples() -> list[examples.Example]:
 @router.post("/examples/{name}", status_code=201)
 async def load_example(name: str, new: New) -> NewDataset:
     """Make a dataset of an example."""
-    await run_in_threadpool(new.upload.copy_files, *examples.files(name))
-    return await new.keep({}, name=examples.EXAMPLES[name].title, example=name)
+    upload = await new.drafts.new()
+    await run_in_threadpool(upload.copy_example, name)
+    return await new.keep(await new.read(upload, {}), name=examples.EXAMPLES[name].title, example=name)
 
 
 @router.post("/datasets", status_code=201)
-async def upload_dataset(form: Annotated[UploadForm, MULTIPART], new: New) -> NewDataset:
+async def upload_dataset(
+    form: Annotated[UploadForm, MULTIPART], server: Server, caller: Caller, new: New
+) -> NewDataset:
     """Upload a table, and learn how it was read."""
-    await new.receive(form)
-    return await new.keep(form.read_options(), name=await run_in_threadpool(new.upload.name))
+    like, upload = await run_in_threadpool(_like, server, caller, form), await new.drafts.new()
+    await new.drafts.receive(upload, form.file, form.annotations)
+    read = await new.read(upload, form.read_options(), like)
+    return await new.keep(read, name=await run_in_threadpool(upload.name))
 
 
 @router.post("/datasets/{id}/reading", status_code=201, openapi_extra=_OPTIONAL_BODY)
 async def reread_dataset(form: Annotated[RereadingForm, MULTIPART], row: Found, new: New) -> NewDataset:
     """Read the same files as a new dataset, with these options in place of the old, and files added or removed."""
-    return await new.reread(row, form)
+    return await _reread(new, row, form)
 
 
 @router.put("/datasets/{id}/reading", openapi_extra=_OPTIONAL_BODY)
@@ -111,7 +86,7 @@ async def correct_reading(
     form: Annotated[RereadingForm, MULTIPART], row: Found, caller: Caller, new: New
 ) -> NewDataset:
     """The same, but in this dataset's place and under its id. Earlier analyses keep the reading that they used."""
-    return await new.reread(row, form, replacing=caller.must_own(row))
+    return await _reread(new, row, form, replacing=caller.must_own(row))
 
 
 @router.post("/datasets/{id}/replicates")
@@ -124,7 +99,7 @@ async def preview_replicates(spec: Spec, row: Found, server: Server, compute: Co
 def list_datasets(server: Server, caller: Caller) -> list[DatasetSummary]:
     """The caller's own, newest first."""
     rows = server.store.datasets.owned_by(caller.owner)
-    return [DatasetSummary.model_validate(shown_item(caller, row)) for row in rows]
+    return [DatasetSummary.model_validate(listed_dataset(caller, row)) for row in rows]
 
 
 @router.get("/datasets/{id}")

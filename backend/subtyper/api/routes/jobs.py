@@ -1,4 +1,4 @@
-"""The routes that analyses and comparisons have in common."""
+"""The routes that all kinds of job have in common."""
 
 import asyncio
 import time
@@ -16,14 +16,13 @@ from subtyper.api.schemas.jobs import Job
 from subtyper.api.services import Server, Services
 from subtyper.api.shown import shown_job, shown_jobs
 from subtyper.jobs.failures import Failure
-from subtyper.store.secrets import new_secret
-from subtyper.store.tables import ACTIVE, JobRow, Kind
+from subtyper.store.tables import ACTIVE, JobRow
 
 
-def find_job(server: Services, kind: Kind, id: str) -> JobRow:
-    row = find(server.store.jobs, id, kind)
-    if row.kind != kind:
-        raise not_found(kind)
+def find_job(server: Services, noun: str, id: str) -> JobRow:
+    row = find(server.store.jobs, id, noun)
+    if row.noun != noun:
+        raise not_found(noun)
     return row
 
 
@@ -36,30 +35,25 @@ def result_folder(server: Services, row: JobRow) -> Path:
     return server.store.jobs.folder(row.key)
 
 
-def job_router(kind: Kind, plural: str, model: type[Job]) -> APIRouter:
+def job_router(noun: str, plural: str, model: type[Job], stands_alone: bool = True) -> APIRouter:
+    """A job that `stands_alone` has a list and a link of its own."""
     router = APIRouter(prefix=f"/{plural}", tags=[plural])
 
     def found(id: str, server: Server) -> JobRow:
-        return find_job(server, kind, id)
+        return find_job(server, noun, id)
 
     def owned(id: str, server: Server, caller: Caller) -> JobRow:
-        return caller.must_own(find_job(server, kind, id))
+        return caller.must_own(find_job(server, noun, id))
 
     def show(server: Services, caller: Identity, row: JobRow) -> Job:
         return model.model_validate(shown_job(server.store, caller, row))
 
-    @router.get("", name=f"list_{plural}", response_model=list[model])  # type: ignore[valid-type]
-    def list_own(server: Server, caller: Caller) -> list[dict[str, Any]]:
-        """The caller's own, newest first."""
-        rows = server.store.jobs.where(JobRow.owner == caller.owner, JobRow.kind == kind)
-        return shown_jobs(server.store, caller, rows)
-
-    @router.get("/{id}", name=f"get_{kind}", response_model=model)
+    @router.get("/{id}", name=f"get_{noun}", response_model=model)
     async def get(id: str, server: Server, caller: Caller) -> Job:
         """Status and progress."""
         return await to_thread.run_sync(lambda: show(server, caller, found(id, server)), limiter=server.polls)
 
-    @router.get("/{id}/events", name=f"watch_{kind}", response_class=EventSourceResponse, response_model=None)
+    @router.get("/{id}/events", name=f"watch_{noun}", response_class=EventSourceResponse, response_model=None)
     async def watch(
         row: Annotated[JobRow, Depends(found)], server: Server, caller: Caller
     ) -> AsyncIterator[dict[str, Any]]:
@@ -78,19 +72,28 @@ def job_router(kind: Kind, plural: str, model: type[Job]) -> APIRouter:
             # Most jobs end within a second, and the longer one has taken the less a delay matters.
             await asyncio.sleep(min(0.02 + (time.monotonic() - started) / 20, 0.5))
 
-    @router.post("/{id}/cancel", name=f"cancel_{kind}", response_model=model)
+    @router.post("/{id}/cancel", name=f"cancel_{noun}", response_model=model)
     def cancel(row: Annotated[JobRow, Depends(owned)], server: Server, caller: Caller) -> Job:
         """Stop it. One that has already ended stays as it is."""
         return show(server, caller, server.store.jobs.cancel(row))
 
-    @router.post("/{id}/link", name=f"withdraw_{kind}_link", response_model=model)
-    def withdraw_link(row: Annotated[JobRow, Depends(owned)], server: Server, caller: Caller) -> Job:
-        """Give it a new id. The old link stops working."""
-        return show(server, caller, server.store.jobs.change(row, id=new_secret()))
-
-    @router.delete("/{id}", name=f"delete_{kind}", status_code=204)
+    @router.delete("/{id}", name=f"delete_{noun}", status_code=204)
     def delete(row: Annotated[JobRow, Depends(owned)], server: Server) -> None:
         """Stop it if it is running, and delete it with its files."""
         server.store.jobs.delete(row.key)
+
+    if not stands_alone:
+        return router
+
+    @router.get("", name=f"list_{plural}", response_model=list[model])  # type: ignore[valid-type]
+    def list_own(server: Server, caller: Caller) -> list[dict[str, Any]]:
+        """The caller's own, newest first."""
+        rows = server.store.jobs.where(JobRow.owner == caller.owner, JobRow.kind == noun)
+        return shown_jobs(server.store, caller, rows)
+
+    @router.post("/{id}/link", name=f"withdraw_{noun}_link", response_model=model)
+    def withdraw_link(row: Annotated[JobRow, Depends(owned)], server: Server, caller: Caller) -> Job:
+        """Give it a new id. The old link stops working."""
+        return show(server, caller, server.store.jobs.withdraw_link(row))
 
     return router

@@ -1,26 +1,28 @@
 """What a finished analysis shows. Every route follows its display, so what the owner has hidden is in none."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from subtyper.api.access import Caller
 from subtyper.api.computing import Compute
 from subtyper.api.downloads import DOWNLOAD, download, made_json
+from subtyper.api.forms import MULTIPART, FormRoute
+from subtyper.api.intake import Drafting
 from subtyper.api.routes.analyses import Found, Stored
-from subtyper.api.routes.datasets import MULTIPART, Draft, receive
 from subtyper.api.schemas.datasets import PredictionForm
 from subtyper.api.schemas.results import Code, Contents, Figure, Prediction, Result, Table
-from subtyper.api.services import Server
 from subtyper.api.shown import shown_options
-from subtyper.errors import Notice
+from subtyper.api.submission import check_layer_names
+from subtyper.errors import InputError, Notice
 from subtyper.jobs.requests import views
+from subtyper.jobs.requests.intake import Upload
 from subtyper.jobs.requests.paging import TableQuery
 from subtyper.options.spec import MAX_K
 from subtyper.present.view import View
 
-router = APIRouter(prefix="/analyses/{id}", tags=["results"])
+router = APIRouter(prefix="/analyses/{id}", tags=["results"], route_class=FormRoute)
 
 K = Annotated[int | None, Query(ge=1, le=MAX_K, description="By default, best_k.")]
 Asked = Annotated[View, Query()]
@@ -74,7 +76,7 @@ async def get_code(
     """The Python, command line and curl that repeat the analysis, and save it at k."""
     if k or analysis.display.names:  # names are given at a k
         k = await compute.quick(views.checked_k, analysis, k)
-    repeat = shown_options(caller, row, k)
+    repeat = replace(shown_options(caller, row, k), agreement=analysis.agreement is not None)
     return Code(python=repeat.python(), cli=repeat.command_line(), curl=repeat.curl(str(request.base_url).rstrip("/")))
 
 
@@ -83,12 +85,19 @@ async def predict(
     form: Annotated[PredictionForm, MULTIPART],
     row: Found,
     analysis: Stored,
-    server: Server,
     compute: Compute,
     caller: Caller,
-    draft: Draft,
+    drafts: Drafting,
 ) -> Prediction:
-    """Assign new samples to the groups. Their file is not kept."""
-    await run_in_threadpool(receive, server, caller, form, draft)
-    assigned = await compute.slow(views.predict, analysis, draft, form.read_options(), form.k, caller.owns(row))
+    """Assign new samples to the groups, and keep nothing. `predictions` keeps them with the analysis."""
+    if form.layer or row.has_layers:
+        check_layer_names(row, form.layer)
+        if len(form.layer) != len(form.file):
+            raise InputError(f"There are {len(form.file)} files and {len(form.layer)} layers. Give a layer for each.")
+    uploads: dict[str | None, Upload] = {}
+    for layer in dict.fromkeys(form.layer or [None]):
+        files = [part for place, part in enumerate(form.file) if layer is None or form.layer[place] == layer]
+        uploads[layer] = await drafts.new()
+        await drafts.receive(uploads[layer], files, form.annotations)
+    assigned = await compute.slow(views.predict, analysis, uploads, form.read_options(), form.k, caller.owns(row))
     return Prediction.model_validate(assigned)

@@ -2,7 +2,9 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from subtyper.describe.offers import Offers
 from subtyper.errors import Notice
+from subtyper.evidence.judgement import Outcome
 from subtyper.options.spec import Spec
 from subtyper.present.info import FigureInfo, TableInfo
 from subtyper.present.sections import Section
@@ -16,6 +18,7 @@ class Result(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     format: int
+    outcome: Outcome
     k: int = Field(description="1 where the data show no groups.")
     best_k: int = Field(description="The strongest split into 2 or more, whatever the verdict.")
     p_value: float | None
@@ -24,6 +27,8 @@ class Result(BaseModel):
     supported: list[int]
     outliers: list[str]
     sizes: dict[str, list[int]] = Field(description="The groups' sizes, for each k.")
+    evidence: dict[str, str] = Field(description="The evidence for each k, in words.")
+    layers: list[str] = Field([], description="Their names, if there are several.")
     table: list[Row] = Field(description="A row for each k.")
     steps: list[str]
     warnings: list[Notice]
@@ -44,6 +49,7 @@ class Contents(BaseModel):
     files: list[str]
     annotations: list[str] = Field(description="The values for a figure's `annotation`.")
     endpoints: list[str] = Field(description="The values for a figure's `survival`.")
+    offers: Offers = Field(description="What can be chosen for the display's `survival` and `adjust_for`.")
     carried: list[str] = Field(description="Every annotation that the link, the report and the files carry.")
     hidden: list[str] = Field(description="For the owner only: those that have been taken out.")
     identifiers: dict[str, str] = Field(description="For the owner only: those that look like identifiers, and why.")
@@ -78,6 +84,8 @@ class ComparisonTable(BaseModel):
     title: str
     caption: str
     columns: list[str]
+    headings: dict[str, str] = Field({}, description="The words that a reader sees for a column.")
+    words: dict[str, str] = Field({}, description="The same for the names of the methods in its cells.")
     rows: list[Row]
 
 

@@ -3,10 +3,12 @@
 import gc
 import threading
 import time
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from subtyper.errors import InputError
 from subtyper.options.display import Display
 
 if TYPE_CHECKING:
@@ -21,6 +23,10 @@ _loading = threading.Lock()
 class StoredAnalysis:
     folder: Path
     display: Display
+    gene_sets: dict[str, Path] = field(default_factory=dict)
+    """Users' GMT files, by name."""
+    agreement: Path | None = None
+    validations: dict[str, Path] = field(default_factory=dict)
 
     def open(self) -> "Result":
         """Without what its display hides."""
@@ -32,18 +38,39 @@ class StoredAnalysis:
 
     def _load(self) -> "_Loaded":
         """Markers and maps are remembered on the object, so the same one should answer the next request."""
-        from subtyper.analysis.result import load
         from subtyper.present.withholding import withheld
 
         with _loading:
             loaded = _loaded.pop(self.folder, None)
             if loaded is None or loaded.stored != self:
-                whole = (loaded.whole if loaded else load(self.folder)).displayed(self.display)
+                same = loaded and (loaded.stored.agreement, loaded.stored.validations) == (
+                    self.agreement,
+                    self.validations,
+                )
+                whole = self._displayed(loaded.whole if loaded and same else self._with_additions())
                 loaded = _Loaded(self, whole, withheld(whole))
             _loaded[self.folder] = loaded
             if len(_loaded) > _RESULTS_KEPT:
                 del _loaded[next(iter(_loaded))]
         return loaded
+
+    def _with_additions(self) -> "Result":
+        from subtyper.analysis.result import load
+
+        return load(self.folder)
+
+    def _displayed(self, result: "Result") -> "Result":
+        """A subgroup inherits choices that it may not bear, such as an event that none of its samples had."""
+        from subtyper.genes.gene_sets import read_gmt
+        from subtyper.present.withholding import check_display
+
+        display = self.display.changed(gene_sets={name: read_gmt(path) for name, path in self.gene_sets.items()})
+        usable = Display(identifiers=[name for name in display.identifiers if name in result.annotations])
+        for choice in "survival", "adjust_for":
+            with suppress(InputError):
+                check_display(result, tried := usable.changed(**{choice: getattr(display, choice)}))
+                usable = tried
+        return result.displayed(display, survival=usable.survival, adjust_for=usable.adjust_for)
 
 
 @dataclass(frozen=True)

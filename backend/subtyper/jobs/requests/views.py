@@ -1,14 +1,17 @@
 """What is shown of a finished analysis. Imports are inside the functions, so that only children pay for them."""
 
 import json
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from subtyper.errors import InputError, Notice
-from subtyper.jobs.requests.intake import Upload
+from subtyper.jobs.additions import ASSIGNMENTS, as_record
+from subtyper.jobs.requests.intake import Like, Upload
 from subtyper.jobs.requests.loading import StoredAnalysis
 from subtyper.jobs.requests.paging import TableQuery, as_json, page_of
+from subtyper.options.display import Display
 from subtyper.present.view import View
 
 
@@ -18,7 +21,9 @@ def summary(analysis: StoredAnalysis) -> bytes:
 
 def contents(analysis: StoredAnalysis) -> dict[str, Any]:
     from subtyper.describe import associations
-    from subtyper.describe.survival import comparison as survival
+    from subtyper.describe.identifiers import find_identifiers
+    from subtyper.describe.offers import offers
+    from subtyper.describe.survival.selection import endpoint_names
     from subtyper.present import exports, figures, registry, tables
 
     result = analysis.open()
@@ -28,17 +33,39 @@ def contents(analysis: StoredAnalysis) -> dict[str, Any]:
         "tables": tables.catalogue(result),
         "files": exports.file_names(result),
         "annotations": associations.annotation_names(result.cohort),
-        "endpoints": survival.endpoint_names(result.cohort),
+        "endpoints": endpoint_names(result.cohort),
+        "offers": offers(result.cohort),
         "carried": list(result.cohort.annotations),
         "hidden": analysis.display.hidden,
-        "identifiers": {},
+        "identifiers": find_identifiers(analysis.open_whole().annotations),
     }
 
 
-def check_display(analysis: StoredAnalysis) -> None:
-    from subtyper.present import withholding
+def check_change(analysis: StoredAnalysis, change: Display) -> None:
+    """What was accepted before is not checked again: a rerun may have inherited it from other data."""
+    from subtyper.present.withholding import check_display
 
-    withholding.check_display(analysis.open_whole(), analysis.display)
+    result, before = analysis.open_whole(), analysis.display
+    after = before.changed(**{name: getattr(change, name) for name in change.model_fields_set})
+    new = {
+        "hidden": [name for name in after.hidden if name not in before.hidden],
+        "identifiers": [
+            name for name in after.identifiers if name in result.annotations or name not in before.identifiers
+        ],
+        "survival": after.survival if after.survival != before.survival else result.display.survival,
+        "adjust_for": after.adjust_for if after.adjust_for != before.adjust_for else None,
+    }
+    check_display(result, after.changed(**new))
+
+
+def count_gene_sets(analysis: StoredAnalysis, path: Path) -> int:
+    """The sets in a GMT file, or an InputError if the analysis cannot use it."""
+    from subtyper.describe.offers import check_choices
+    from subtyper.genes.gene_sets import read_gmt
+
+    sets = read_gmt(path)
+    check_choices(analysis.open_whole().displayed(Display(gene_sets={"": sets})).cohort)
+    return len(sets)
 
 
 def findings(analysis: StoredAnalysis, k: int | None) -> list[Notice]:
@@ -79,17 +106,31 @@ def checked_k(analysis: StoredAnalysis, k: int | None) -> int:
 
 
 def predict(
-    analysis: StoredAnalysis, draft: Path, options: dict[str, Any], k: int | None, is_owner: bool
+    analysis: StoredAnalysis, uploads: dict[str | None, Upload], options: dict[str, Any], k: int | None, is_owner: bool
 ) -> dict[str, Any]:
-    """The groups of the samples in a draft's upload."""
-    from subtyper.predict import prediction
+    """The groups of the samples in one upload, or in one for each layer."""
+    result = analysis.open_whole() if is_owner else analysis.open()
+    data: Any = {layer: upload.read(Like(analysis, layer).read, options) for layer, upload in uploads.items()}
+    k = result.checked_k(k)
+    return _assigned(as_record(result.predict(data.get(None, data), k), k), analysis.display, is_owner)
+
+
+def assignments(folder: Path, display: Display, is_owner: bool) -> dict[str, Any]:
+    """Those that a prediction or a validation has kept."""
+    if not (folder / ASSIGNMENTS).exists():
+        raise InputError("Only a prediction or a validation has assignments.", "not_found")
+    return _assigned(json.loads((folder / ASSIGNMENTS).read_bytes()), display, is_owner)
+
+
+def _assigned(record: dict[str, Any], display: Display, is_owner: bool) -> dict[str, Any]:
     from subtyper.present import exports
 
-    result = analysis.open_whole() if is_owner else analysis.open()
-    assigned = prediction.predict(result, Upload(draft).read(partial(prediction.read_new, result), options), k)
-    frame = assigned.rename_axis("sample").reset_index()
-    extras = {"total": len(frame), "warnings": assigned.attrs["warnings"], "csv": exports.to_csv(frame)}
-    return as_json(frame) | extras
+    frame, hidden = pd.DataFrame(record["columns"]), [] if is_owner else display.hidden
+    if display.names.get(record["k"]):
+        titles = dict(enumerate(display.group_titles(record["k"]), 1))
+        frame["group_name"] = frame["cluster"].map(titles)
+    warnings = [each for each in record["warnings"] if not any(name in each["message"] for name in hidden)]
+    return as_json(frame) | {"total": len(frame), "warnings": warnings, "csv": exports.to_csv(frame)}
 
 
 def members(analysis: StoredAnalysis, k: int, cluster: int) -> list[str]:

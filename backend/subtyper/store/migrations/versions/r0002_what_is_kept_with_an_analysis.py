@@ -1,4 +1,4 @@
-"""An analysis keeps its summary, sources, display and attachments. A dataset's reading can be replaced."""
+"""An analysis keeps its summary, sources, display, attachments and additions. A dataset's reading can be replaced."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,7 @@ from alembic import context, op
 revision = "0002"
 down_revision = "0001"
 
+_ALPHA = 0.05  # of the verdicts that were stored
 _JOBS = sa.table(
     "jobs",
     sa.column("key"),
@@ -20,7 +21,9 @@ _JOBS = sa.table(
 
 def upgrade() -> None:
     op.add_column("datasets", sa.Column("replaced_by", sa.Text))
+    op.add_column("datasets", sa.Column("layer", sa.Text))
     op.add_column("jobs", sa.Column("parent", sa.Text))
+    op.add_column("jobs", sa.Column("shared", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("jobs", sa.Column("summary", sa.JSON))
     for name, empty in {"sources": "[]", "display": "{}", "attachments": "[]"}.items():
         op.add_column("jobs", sa.Column(name, sa.JSON, nullable=False, server_default=empty))
@@ -54,4 +57,6 @@ def _source(folder: Path, reading: dict[str, Any], example: str | None) -> dict[
 
 def _summary(result: dict[str, Any]) -> dict[str, Any]:
     sizes = result["sizes"].get(str(result["k"]), [result["n_samples"]])
-    return {name: result[name] for name in ("verdict", "k", "n_samples", "n_features")} | {"sizes": sizes}
+    outcome = "none" if (result["p_value"] or 0) > _ALPHA else "groups"
+    kept = {name: result[name] for name in ("verdict", "k", "n_samples", "n_features")}
+    return kept | {"sizes": sizes, "outcome": outcome}

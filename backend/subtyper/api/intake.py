@@ -64,7 +64,7 @@ class Read:
     @property
     def layer(self) -> str | None:
         reading = self.preview.reading
-        return reading.options.sheet if reading.options.sheet in getattr(reading, "layers", ()) else None
+        return reading.options.sheet if reading.options.sheet in reading.layers else None
 
 
 class Intake:
@@ -80,15 +80,15 @@ class Intake:
     async def read(self, upload: Upload, options: dict[str, Any], like: Like | None = None) -> Read:
         return Read(upload, await self._compute.slow(intake.read_dataset, upload, options, like))
 
-    async def keep(self, read: Read, **columns: Any) -> NewDataset:
+    async def keep(self, read: Read, **columns: Any) -> DatasetRow:
         columns |= {"n_samples": read.preview.n_samples, "n_features": read.preview.n_features, "layer": read.layer}
+        return await run_in_threadpool(
+            self._store.datasets.add, read.upload.dataset, owner=self._writer.owner, **columns
+        )
 
-        def add() -> NewDataset:
-            row = self._store.datasets.add(read.upload.dataset, owner=self._writer.owner, **columns)
-            shown = shown_dataset(self._store, self._writer, row)
-            return NewDataset.model_validate(shown | {"token": self._writer.token})
-
-        return await run_in_threadpool(add)
+    async def shown(self, row: DatasetRow) -> NewDataset:
+        shown = await run_in_threadpool(shown_dataset, self._store, self._writer, row)
+        return NewDataset.model_validate(shown | {"token": self._writer.token})
 
 
 New = Annotated[Intake, Depends(scope="function")]

@@ -20,7 +20,7 @@ class Inputs:
     def load(self, name: str) -> "Dataset":
         from subtyper.formats import Dataset
 
-        return Dataset.load(self.datasets[name] / "data")
+        return Dataset.load(self.datasets[name] / "data", mapped=True)
 
     def load_all(self) -> "dict[str, Dataset]":
         return {name: self.load(name) for name in self.datasets}

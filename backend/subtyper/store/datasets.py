@@ -67,5 +67,5 @@ def _take_place(session: Session, row: DatasetRow, id: str) -> None:
     if old is None:
         raise InputError("The dataset was deleted while it was being read again.", "not_found")
     session.execute(update(DatasetRow).where(DatasetRow.replaced_by == old.key).values(replaced_by=row.key))
-    row.id, old.id, old.replaced_by = id, new_secret(), row.key
+    row.id, row.taken_from, old.id, old.replaced_by = id, old.taken_from, new_secret(), row.key
     session.flush()

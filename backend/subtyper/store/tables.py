@@ -48,6 +48,8 @@ class DatasetRow(Item):
     n_features: Mapped[int]
     layer: Mapped[str | None]
     """Which layer it is, if its files hold several."""
+    taken_from: Mapped[str | None]
+    """The key of the dataset that offered the layer."""
     replaced_by: Mapped[str | None]
     """The key of the reading that took this one's place. This one stays for as long as a job names it."""
 

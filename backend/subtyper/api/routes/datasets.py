@@ -47,7 +47,7 @@ async def _reread(new: Intake, row: DatasetRow, form: RereadingForm, replacing: 
     read = await new.read(upload, form.read_options())
     example = None if form.file or form.remove_files else row.example
     name = row.name if read.layer == row.layer else row.name_for(read.layer)
-    return await new.keep(read, name=name, example=example, replacing=replacing)
+    return await new.shown(await new.keep(read, name=name, example=example, replacing=replacing))
 
 
 @router.get("/examples")
@@ -61,7 +61,7 @@ async def load_example(name: str, new: New) -> NewDataset:
     """Make a dataset of an example."""
     upload = await new.drafts.new()
     await run_in_threadpool(upload.copy_example, name)
-    return await new.keep(await new.read(upload, {}), name=examples.EXAMPLES[name].title, example=name)
+    return await new.shown(await new.keep(await new.read(upload, {}), name=examples.EXAMPLES[name].title, example=name))
 
 
 @router.post("/datasets", status_code=201)
@@ -72,7 +72,7 @@ async def upload_dataset(
     like, upload = await run_in_threadpool(_like, server, caller, form), await new.drafts.new()
     await new.drafts.receive(upload, form.file, form.annotations)
     read = await new.read(upload, form.read_options(), like)
-    return await new.keep(read, name=await run_in_threadpool(upload.name))
+    return await new.shown(await new.keep(read, name=await run_in_threadpool(upload.name)))
 
 
 @router.post("/datasets/{id}/reading", status_code=201, openapi_extra=_OPTIONAL_BODY)

@@ -51,6 +51,7 @@ class DatasetSummary(Item):
     n_samples: int
     n_features: int
     example: str | None = Field(description="The example that it came from.")
+    layer: str | None = Field(description="Which layer it is, if its files hold several.")
     layer_name: str = Field(description="What it is called as a layer, unless `layer_names` says otherwise.")
 
 

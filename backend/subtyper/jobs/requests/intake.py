@@ -132,7 +132,7 @@ def read_dataset(upload: Upload, options: dict[str, Any], like: Like | None) -> 
 
 
 def replicates(folder: Path, spec: Spec) -> Grouping | None:
-    return grouping(Dataset.load(folder / "data"), spec)
+    return grouping(Dataset.load(folder / "data", mapped=True), spec)
 
 
 def overlap(inputs: Inputs) -> Overlap:

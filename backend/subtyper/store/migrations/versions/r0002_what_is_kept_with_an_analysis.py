@@ -20,8 +20,8 @@ _JOBS = sa.table(
 
 
 def upgrade() -> None:
-    op.add_column("datasets", sa.Column("replaced_by", sa.Text))
-    op.add_column("datasets", sa.Column("layer", sa.Text))
+    for name in "replaced_by", "layer", "taken_from":
+        op.add_column("datasets", sa.Column(name, sa.Text))
     op.add_column("jobs", sa.Column("parent", sa.Text))
     op.add_column("jobs", sa.Column("shared", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("jobs", sa.Column("summary", sa.JSON))

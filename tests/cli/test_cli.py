@@ -45,11 +45,29 @@ def test_a_run_is_saved_at_a_chosen_k_with_names_and_without_what_is_hidden(tabl
     shown = ["--show-k", "4", "--name", "1=Immune", "--hide", "site", "--annotations", "sites.csv"]
     done = CliRunner().invoke(main, ["run", "my data.csv", "--k", "2-5", *shown, "--out", "out"])
     result, assignments = subtyper.load("out"), pd.read_csv("out/assignments_k4.csv")
-    assert done.stdout.splitlines()[:2] == [result.verdict, result.evidence_at(4)]
+    verdict, split, _, group = done.stdout.splitlines()[:4]
+    assert (verdict, group) == (result.verdict, "Immune: 12 of 36")
+    assert split.endswith(result.evidence_at(4))
     assert done.stdout.endswith("report_k4.html\n")
     assert assignments["cluster"].tolist() == result.labels(4).tolist()
     assert set(assignments["group_name"]) == {"Immune", "Group 2", "Group 3", "Group 4"}
     assert "site" not in result.annotations
+
+
+def test_layers_are_named_one_by_one_or_found_in_a_folder(table, tmp_path):
+    (tmp_path / "study").mkdir()
+    table.rename_axis("sample").to_csv("study/mrna.csv")
+    (table.iloc[3:, :6] * 2).rename_axis("sample").to_csv("study/protein.csv")
+    named = ["--layer", "mrna=study/mrna.csv", "--layer", "protein=study/protein.csv"]
+    own = ["--layer-reading", 'protein={"samples_in": "rows"}', "--layer-options", "mrna.top-features=5"]
+    shared = ["--annotations", "sites.csv", "--layer-weights", "protein=2", "--nulls", "0", "--k", "3", "--out", "out"]
+    for inputs in ["study", "--all-layers"], [*named, *own]:
+        done = CliRunner().invoke(main, ["run", *inputs, *shared])
+        assert done.exit_code == 0, done.output
+        result = subtyper.load("out")
+        assert result.layers["samples"].to_dict() == {"mrna": 36, "protein": 33}
+        assert (result.spec.layer_weights, list(result.annotations)) == ({"protein": 2}, ["site"])
+    assert result.layers["features"].tolist() == [5, 6]
 
 
 def test_export_names_the_survival_columns_without_a_new_run(table):

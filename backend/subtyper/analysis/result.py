@@ -165,7 +165,7 @@ class Result(Findings):
         """
         return self.displayed(self.display.with_names(self.checked_k(k), names))
 
-    def table(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
+    def tabulate(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
         """One of the tables of the report.
 
         Parameters
@@ -176,7 +176,7 @@ class Result(Findings):
 
         Example
         -------
-        >>> result.table("groups", k=3)
+        >>> result.tabulate("groups", k=3)
         """
         return tables.table(self, name, View.parse({"k": k, **choices})).copy()
 

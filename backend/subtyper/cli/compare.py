@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import subtyper
-from subtyper.cli.options import given_options, json_object, progress_bar, spec_options
+from subtyper.cli.options import given_options, json_object, name_and_value, progress_bar, spec_options
 from subtyper.cli.reading import given_reading, read_options
 from subtyper.options.grid import PRESETS, Grid
 
@@ -70,11 +70,7 @@ def _grid(fields: dict[str, Any], arguments: dict[str, Any]) -> Grid:
         fields["noise"] = arguments["noise"].split(",")
     varied = {}
     for text in arguments["vary"]:
-        option, equals, values = text.partition("=")
-        if not equals:
-            raise click.UsageError(
-                f"--vary takes an option and its values, as in distance=euclidean,canberra; not '{text}'."
-            )
+        option, values = name_and_value(text, "--vary", "distance=euclidean,canberra")
         varied[option.replace("-", "_")] = values.split(",")
     for name, given in {"vary": varied, "options": given_options(arguments)}.items():
         known = fields.get(name, {})

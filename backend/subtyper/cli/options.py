@@ -15,7 +15,13 @@ from subtyper.options.spec import Spec
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _FIELDS = Spec.model_json_schema()["properties"]
-_FORMS = {"k": "N|N-M", "polynomial": "C0,C1,...", "weights": "NAME|JSON"}
+_FORMS = {
+    "k": "N|N-M",
+    "polynomial": "C0,C1,...",
+    "weights": "NAME|JSON",
+    "layer_weights": "LAYER=X",
+    "layer_options": "LAYER.OPTION=VALUE",
+}
 
 
 def spec_options(command: Command) -> Command:
@@ -48,22 +54,35 @@ def _value(name: str, given: Any) -> Any:
         return given.strip("[]").split(",")
     if name == "weights" and given.startswith("{"):
         return json_object(given, "--weights")
-    if name.endswith("_where"):
-        return _conditions(name, given)
+    if _FIELDS[name].get("type") == "object":
+        return _mapping(name, given)
     if given == ("[]",):
         return []
     return [index for each in given for index in each.split(",")] if name == "indices" else given
 
 
-def _conditions(name: str, given: tuple[str, ...]) -> dict[str, Any]:
-    conditions: dict[str, Any] = {}
-    for condition in given:
-        column, equals, value = condition.partition("=")
-        if condition.startswith("{") or not equals:
-            conditions |= json_object(condition, f"--{name.replace('_', '-')}, which takes COLUMN=VALUE or JSON,")
+def _mapping(name: str, given: tuple[str, ...]) -> dict[str, Any]:
+    """Each part is a JSON object, or one key and its value."""
+    mapping: dict[str, Any] = {}
+    flag = f"--{name.replace('_', '-')}"
+    for text in given:
+        if text.startswith("{"):
+            mapping |= json_object(text, flag)
+            continue
+        key, value = name_and_value(text, flag, f"{_FORMS.get(name, 'COLUMN=VALUE')}, or JSON")
+        if name == "layer_options":
+            layer, _, option = key.rpartition(".")
+            mapping.setdefault(layer, {})[option.replace("-", "_")] = value
         else:
-            conditions.setdefault(column, []).append(value)
-    return conditions
+            mapping[key] = value if name == "layer_weights" else [*mapping.get(key, []), value]
+    return mapping
+
+
+def name_and_value(text: str, flag: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise InputError(f"{flag} takes a name and a value, as in {form}; not '{text}'.", "bad_option")
+    return name, value
 
 
 def json_object(text: str | bytes, source: str) -> dict[str, Any]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_LISTS = {"top_markers": "Raised features", "top_processes": "Raised processes"}
 _OPTIONS = [
     click.option("--show-k", type=int, help="The number of groups in the tables and the report. By default the best."),
     click.option("--name", multiple=True, metavar="GROUP=NAME", help="Your name for a group. May be repeated."),
@@ -57,9 +58,9 @@ class Showing:
         if arguments["adjust_for"]:
             fields["adjust_for"] = list(filter(None, arguments["adjust_for"]))
         if files := arguments["gene_sets"]:
-            from subtyper.genes.gene_sets import parse_gmt
+            from subtyper.genes.gene_sets import read_gmt
 
-            fields["gene_sets"] = {file.stem: parse_gmt(file.read_text("utf-8-sig", "replace")) for file in files}
+            fields["gene_sets"] = {file.stem: read_gmt(file) for file in files}
         names = dict(map(_group_and_name, arguments["name"]))
         return cls(Display.parse(fields), names, arguments["show_k"], arguments["agreement"])
 
@@ -81,18 +82,20 @@ def _group_and_name(text: str) -> tuple[int, str]:
 
 
 def print_result(result: "Result", k: int | None, report: Path) -> None:
-    from subtyper.present.notices import notices_at
+    """The answer first, then the groups, the scores and the steps."""
+    from subtyper.present.notices import notices_at, split_shown
 
-    click.echo(result.verdict)
-    if k and k != result.k:
-        click.echo(result.evidence_at(k))
-    if agreement := getattr(result, "agreement", None):
-        click.echo(agreement.words(result.checked_k(k)))
-    scores = result.table.reset_index().to_string(index=False, float_format="{:.3g}".format, na_rep="-")
-    click.echo(f"\n{scores}\n")
-    for step in result.steps:
-        click.echo(f"- {step}")
-    for notice in notices_at(result, result.checked_k(k)):
+    shown = result.checked_k(k)
+    words = [result.verdict, split_shown(result, shown), result.agreement and result.agreement.words(shown)]
+    click.echo("\n".join(filter(None, words)) + "\n")
+    groups = result.tabulate("groups", shown).to_dict("records")
+    for title, group in zip(result.display.group_titles(shown), groups, strict=True):
+        lists = "".join(f"\n  {words}: {group[name]}" for name, words in _LISTS.items() if group.get(name))
+        click.echo(f"{title}: {group['size']:,} of {len(result.profiles):,}{lists}")
+    for table in [result.layers_at(shown)] * bool(result.fusion) + [result.table]:
+        click.echo("\n" + table.reset_index().to_string(index=False, float_format="{:.3g}".format, na_rep="-"))
+    click.echo("\n" + "\n".join(f"- {step}" for step in result.steps))
+    for notice in notices_at(result, shown):
         options = " Use --time, --event and --event-value." * notice.code.startswith("survival")
         click.echo(f"Warning: {notice.message}{options}", err=True)
     click.echo(f"\nThe report is {report}")

@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from subtyper.analysis.comparison import compare
     from subtyper.analysis.pipeline import run
     from subtyper.analysis.result import Result, load
-    from subtyper.formats import Dataset, read
+    from subtyper.formats import Dataset, read, read_layers
     from subtyper.options.spec import Spec
 
-__all__ = ["Dataset", "InputError", "Result", "Spec", "__version__", "compare", "load", "read", "run"]
+__all__ = ["Dataset", "InputError", "Result", "Spec", "__version__", "compare", "load", "read", "read_layers", "run"]
 
 # Imported on first use, so that `subtyper --help` does not wait for NumPy, pandas and Numba.
 _MODULES = {
@@ -23,6 +23,7 @@ _MODULES = {
     "compare": "analysis.comparison",
     "load": "analysis.result",
     "read": "formats",
+    "read_layers": "formats",
     "run": "analysis.pipeline",
 }
 

@@ -1,6 +1,7 @@
 """What `run` is given, as a Dataset or as layers."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from subtyper.errors import InputError
@@ -15,9 +16,16 @@ def as_data(given: Any, annotations: Any, samples_in: str | None) -> Data:
             with naming_layer(name):
                 layers[name] = _as_dataset(each, annotations, samples_in)
         return layers
-    if isinstance(getattr(given, "mod", None), Mapping):  # a MuData, whose library need not be installed
+    if _is_mudata(given):
         return read_layers(given, annotations, samples_in=samples_in)
     return _as_dataset(given, annotations, samples_in)
+
+
+def _is_mudata(given: Any) -> bool:
+    """The object, whose library need not be installed, or its file."""
+    if isinstance(given, str | Path):
+        return Path(given).suffix.lower() == ".h5mu"
+    return isinstance(getattr(given, "mod", None), Mapping)
 
 
 def _as_dataset(given: Any, annotations: Any, samples_in: str | None) -> Dataset:

@@ -8,7 +8,11 @@ from typing import Any, Self, TypeAlias
 import pandas as pd
 
 from subtyper.analysis import storage
+<<<<<<< Updated upstream
 from subtyper.analysis.agreement import other_methods
+=======
+from subtyper.analysis.annotating import write_groups
+>>>>>>> Stashed changes
 from subtyper.describe.associations import associations
 from subtyper.describe.markers import markers
 from subtyper.describe.pathways.enrichment import enrichment
@@ -165,7 +169,26 @@ class Result(Findings):
         """
         return self.displayed(self.display.with_names(self.checked_k(k), names))
 
+<<<<<<< Updated upstream
     def tabulate(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
+=======
+    def annotate(self, data: Any, key: str = "subtype", k: int | None = None) -> None:
+        """Writes the groups into the `obs` of an AnnData or a MuData.
+
+        Parameters
+        ----------
+        data : Its samples are matched by id. One that was not analysed gets no group.
+        key : The column for the groups. The confidence goes beside it, in key + "_confidence".
+        k : The number of groups. By default the verdict's, which is 1 where there are none.
+
+        Example
+        -------
+        >>> result.annotate(adata)
+        """
+        write_groups(self, data.obs, key, self.k if k is None else k)
+
+    def tabulate(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
+>>>>>>> Stashed changes
         """One of the tables of the report.
 
         Parameters

@@ -21,13 +21,13 @@ def feature(result: Findings, k: int, view: View) -> Plot:
     effect, fdr = found.effect[top, column], found.fdr[top, column]
     groups = style.group_labels(result, k)
     note = f"{style.text(name)}, group {groups[top]} against the rest: effect {effect:.2f}, FDR {fdr:.2g}."
-    if not result.cohort.is_binary:
+    if not result.cohort.binary[column]:
+        own = result.fusion.layers[result.cohort.features["layer"].iloc[column]] if result.fusion else result
+        scale = scale_in_words(own.prepared.recipe, own.prepared.preparation.kind)
         values = np.where(
             result.cohort.measured(np.array([column]))[:, 0], result.profiles.to_numpy()[:, column], np.nan
         )
-        return boxes(
-            result, k, values, f"{style.axis_title(name)}<br>{scale_in_words(result.recipe, result.kind)}", note, name
-        )
+        return boxes(result, k, values, f"{style.axis_title(name)}<br>{scale}", note, name)
     sizes = tested(result.grouping(k))[:, column]
     bars = share_bars(
         occurrences(result.grouping(k))[:, column], sizes, [style.group_colour(g + 1) for g in range(len(sizes))]

@@ -30,28 +30,33 @@ def find_feature(result: Findings, wanted: str) -> int:
 def _rows(result: Findings, k: int, view: View, wanted: int | None) -> Ints:
     """The features to draw, from the top down."""
     found = contrasts(result.grouping(k))
-    rows = found.strongest_first()
+    rows, layers = found.strongest_first(), _layer_numbers(result)
     common = (
         np.argsort(-occurrences(result.grouping(k)).sum(axis=0), kind="stable") if result.cohort.is_binary else rows[:0]
     )
     if view.one("features") != "all" and len(rows) > MARKER_ROWS:
         homes = found.home[rows]
-        place, marks = pd.Series(homes).groupby(homes).cumcount().to_numpy(), found.raised[homes, rows]
+        place, marks = pd.Series(homes).groupby([homes, layers[rows]]).cumcount().to_numpy(), found.raised[homes, rows]
         # Half of an oncoprint is its commonest features. In a heatmap, even a group without markers gets a few rows.
         share, least = (MARKER_ROWS // 2, 0) if result.cohort.is_binary else (MARKER_ROWS, 3)
-        keep = (place < max(1, share // k)) & (marks | (place < least))
+        keep = (place < max(1, share // k // len(result.cohort.layers))) & (marks | (place < least))
         rows = rows[keep | np.isin(rows, common[:share]) | (rows == wanted)]
     if result.cohort.is_binary:
         return common[np.isin(common, rows)]
     first_column = np.unique(result.grouping(k).labels[result.order(k)], return_index=True)[1]
-    return rows[np.argsort(first_column[found.home[rows]], kind="stable")]
+    return rows[np.lexsort((first_column[found.home[rows]], layers[rows]))]
+
+
+def _layer_numbers(result: Findings) -> Ints:
+    sizes = [len(features) for features in result.cohort.layers.values()]
+    return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def _values(result: Findings, features: Ints, samples: Ints) -> Plot:
     """Each feature on a scale of its own, over all the samples, so that zooming changes no colour."""
     x = result.profiles.to_numpy()[:, features].T
     cells = {"customdata": x[:, samples], "hovertemplate": "%{x}<br>%{y}: %{customdata:.4~g}<extra></extra>"}
-    if result.cohort.is_sparse:
+    if result.cohort.is_sparse and not result.fusion:
         x = x - x.min(axis=1, keepdims=True)
         z, scale = x / _or_one(x.max(axis=1)), {"colorscale": style.SEQUENTIAL, "zmin": 0, "zmax": 1}
         bar = style.colour_bar("Within feature", tickvals=[0, 1], ticktext=["lowest", "highest"])
@@ -122,8 +127,11 @@ def heatmap(result: Findings, k: int, view: View) -> Plot:
         trace, top = _presence(result, features, samples), _burden(result, samples, across)
     else:
         trace, top = _values(result, features, samples), tree_panel(result, k, across)
-        shapes += _dividers("y", contrasts(result.grouping(k)).home[rows], down)
-    scale = "" if result.cohort.is_binary else f"Data: {scale_in_words(result.recipe, result.kind)}. "
+        blocks = _layer_numbers(result) if result.fusion else contrasts(result.grouping(k)).home
+        shapes += _dividers("y", blocks[rows], down)
+    if result.fusion:
+        names = result.cohort.features["layer"].to_numpy(dtype=object)[rows] + ": " + names
+    scale = "" if result.cohort.is_binary or result.fusion else f"Data: {scale_in_words(result.recipe, result.kind)}. "
     note, gaps = scale + down.note("feature"), ~result.cohort.measured(features)[samples].T
     if gaps.any():
         trace |= {"z": np.where(gaps, np.nan, trace["z"]), "hoverongaps": False}
@@ -142,7 +150,20 @@ FIGURES = [
         "own scales. The tracks show the groups and the annotations that follow them best.",
         "groups",
         heatmap,
-        lambda result: not result.cohort.is_binary,
+        lambda result: not result.cohort.is_binary and not result.fusion,
+        order=10,
+        controls=CONTROLS,
+        width="full",
+        zoomable=True,
+    ),
+    Figure(
+        "heatmap",
+        "Stacked heatmap",
+        "Columns are samples. Each layer has a band of rows, which are its best markers of each group, coloured on "
+        "their own scales. The tracks show the groups and the annotations that follow them best.",
+        "groups",
+        heatmap,
+        lambda result: result.fusion is not None,
         order=10,
         controls=CONTROLS,
         width="full",

@@ -17,6 +17,7 @@ import { ComparisonPage } from "./pages/ComparisonPage";
 import { DatasetPage } from "./pages/DatasetPage";
 import { HistoryPage } from "./pages/HistoryPage";
 import { HomePage } from "./pages/HomePage";
+import { LayersPage } from "./pages/LayersPage";
 import { Broken, NotFound } from "./shell/Failures";
 import { Shell } from "./shell/Shell";
 import { followTokenLink, TokenLink } from "./shell/TokenLink";
@@ -34,7 +35,8 @@ const router = createHashRouter([
         children: [
           { index: true, element: <HomePage /> },
           { path: "datasets/:id", element: <DatasetPage /> },
-          { path: "analyses/:id", element: <AnalysisPage /> },
+{ path: "layers", element: <LayersPage /> },
+{ path: "analyses/:id", element: <AnalysisPage /> },
           { path: "compare", element: <ComparePage /> },
           { path: "comparisons/:id", element: <ComparisonPage /> },
           { path: "history", element: <HistoryPage /> },

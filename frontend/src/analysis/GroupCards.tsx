@@ -7,6 +7,7 @@ import { tableQuery, type TableQuery } from "../api/queries";
 import { Problem } from "../components/Notices";
 import { Swatch } from "../components/Swatch";
 import { NameGroups } from "../display/NameGroups";
+import { rerunLink } from "../jobs/links";
 import { useSubmit } from "../jobs/useSubmit";
 import { count, groupTitle, percent, unit } from "../words";
 import { useFinished } from "./context";
@@ -25,6 +26,12 @@ const SIGNIFICANT = 0.05;
 
 /** Each group's size and strongest markers. */
 export function GroupCards() {
+  const { result, savedK } = useFinished();
+  // Samples along a gradient are not shown in groups until the user asks for some.
+  return (result.outcome !== "continuum" || savedK) && <Cards />;
+}
+
+function Cards() {
   const { analysis, result, contents, k } = useFinished();
   const [naming, setNaming] = useState<number>();
   // What another k said of a group of the same number must not be shown meanwhile.
@@ -67,7 +74,7 @@ export function GroupCards() {
                     <Pencil size={13} />
                   </ActionIcon>
                 )}
-                {analysis.dataset_id && size >= FEWEST_TO_SPLIT && (
+                {rerunLink(analysis) && size >= FEWEST_TO_SPLIT && (
                   <Button
                     variant="subtle"
                     size="compact-xs"

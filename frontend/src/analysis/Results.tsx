@@ -1,21 +1,40 @@
 import { Stack, Tabs } from "@mantine/core";
-import { useRef } from "react";
+import { useRef, type ComponentType } from "react";
+import { Cohorts } from "../additions/Cohorts";
+import { OtherMethods } from "../additions/OtherMethods";
+import { useRedrawForAdditions } from "../additions/useAdditions";
+import type { Api } from "../api/client";
+import { GeneSets } from "../display/GeneSets";
 import { Survival } from "../display/Survival";
 import { useFinished, usePlace } from "./context";
 import { GroupCards } from "./GroupCards";
 import { KControl } from "./KControl";
-import { Predict } from "./Predict";
 import { Section } from "./Section";
 import { Findings, Verdict } from "./Verdict";
 
-const PREDICT = "new-samples";
+/** What stands above the figures and tables of a section. */
+const LEADS: Record<string, ComponentType[]> = {
+  groups: [Findings, GroupCards],
+  pathways: [GeneSets],
+  clinical: [Findings, Survival],
+  methods_agree: [OtherMethods],
+  validation: [Cohorts],
+};
+
+/** These tabs are where work is added, so they are there before the server has anything to list in them. */
+const STANDING: Api<"Section">[] = [
+  { name: "methods_agree", tab: "Other methods", title: "" },
+  { name: "validation", tab: "New samples", title: "" },
+];
 
 export function Results() {
-  const { contents, result, savedK } = useFinished();
+  const { contents } = useFinished();
   const [place, go] = usePlace();
   const tabs = useRef<HTMLDivElement>(null);
-  const { sections } = contents;
-  const tab = [...sections.map(({ name }) => name), PREDICT].find((name) => name === place.get("tab")) ?? "groups";
+  const listed = contents.sections.filter(({ name }) => !STANDING.some((standing) => standing.name === name));
+  const sections = [...listed, ...STANDING];
+  const tab = sections.find(({ name }) => name === place.get("tab"))?.name ?? "groups";
+  useRedrawForAdditions();
 
   function open(chosen: string | null) {
     if (chosen) go({ tab: chosen });
@@ -35,22 +54,16 @@ export function Results() {
                 {tab}
               </Tabs.Tab>
             ))}
-            <Tabs.Tab value={PREDICT}>New samples</Tabs.Tab>
           </Tabs.List>
         </div>
         {sections.map((section) => (
           <Tabs.Panel key={section.name} value={section.name} pt="md" mih="70vh">
             <Stack>
-              {["groups", "clinical"].includes(section.name) && <Findings />}
-              {section.name === "groups" && (result.outcome !== "continuum" || savedK) && <GroupCards />}
-              {section.name === "clinical" && <Survival />}
-              <Section section={section} />
+{LEADS[section.name]?.map((Lead, index) => <Lead key={index} />)}
+<Section section={section} />
             </Stack>
           </Tabs.Panel>
         ))}
-        <Tabs.Panel value={PREDICT} pt="md" mih="70vh">
-          <Predict />
-        </Tabs.Panel>
       </Tabs>
     </>
   );

@@ -16,7 +16,7 @@ export function Section({ section: { name, if_empty } }: { section: Api<"Section
   const placed = (place: Api<"TableInfo">["place"]) => tables.filter((info) => info.place === place);
   const card = (info: Api<"TableInfo">) => <TableCard key={info.name} info={info} />;
   const detail = placed("detail");
-  if (!figures.length && !tables.length) return <Text c="dimmed">{if_empty}</Text>;
+  if (!figures.length && !tables.length) return if_empty && <Text c="dimmed">{if_empty}</Text>;
   return (
     <>
       {placed("lead").map(card)}

@@ -2,7 +2,7 @@ import { notifications } from "@mantine/notifications";
 import { keepPreviousData, MutationCache, QueryClient, queryOptions, replaceEqualDeep } from "@tanstack/react-query";
 import type { Figure } from "../figures/plotly";
 import type { Schema } from "../form/schema";
-import { ApiError, at, body, client, NO_ANSWER, type Job, type JobKind } from "./client";
+import { ApiError, at, body, client, NO_ANSWER, type Api, type Job, type JobKind } from "./client";
 import type { operations } from "./schema";
 
 export type View = NonNullable<operations["get_figure"]["parameters"]["query"]>;
@@ -30,7 +30,7 @@ export const cache = new QueryClient({
   }),
 });
 
-export const isActive = (job?: Job) => job?.status === "queued" || job?.status === "running";
+export const isActive = (job?: Pick<Job, "status">) => job?.status === "queued" || job?.status === "running";
 
 export const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => body(client.GET("/api/v1/session")) });
 
@@ -59,6 +59,12 @@ export const datasetsQuery = queryOptions({
 
 export const datasetQuery = (id: string) =>
   queryOptions({ queryKey: ["datasets", id], queryFn: () => body(client.GET("/api/v1/datasets/{id}", at(id))) });
+
+/** Takes note of a data set that has just been read. */
+export function keepDataset(dataset: Api<"Dataset">) {
+  cache.setQueryData(datasetQuery(dataset.id).queryKey, dataset);
+  return cache.invalidateQueries({ ...datasetsQuery, exact: true });
+}
 
 export const jobsQuery = (kind: JobKind) =>
   queryOptions({

@@ -2,8 +2,15 @@ import { Box, Button } from "@mantine/core";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
+interface Props {
+  label: string;
+  /** What stands in for the detail until it is opened. */
+  closed?: ReactNode;
+  children: ReactNode;
+}
+
 /** Detail that opens on request. Nothing inside is made or fetched until then. */
-export function Disclosure({ label, children }: { label: string; children: ReactNode }) {
+export function Disclosure({ label, closed, children }: Props) {
   const [open, setOpen] = useState(false);
   return (
     <div>
@@ -20,7 +27,7 @@ export function Disclosure({ label, children }: { label: string; children: React
       >
         {label}
       </Button>
-      {open && <Box mt="sm">{children}</Box>}
+      {open ? <Box mt="sm">{children}</Box> : closed}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 import { at, body, client, multipart, type Api } from "../api/client";
-import { cache, datasetQuery, datasetsQuery, SHOWN_IN_PLACE } from "../api/queries";
+import { keepDataset, SHOWN_IN_PLACE } from "../api/queries";
 import { useArrival } from "../api/useArrival";
 import type { Values } from "../form/schema";
 
@@ -19,8 +19,7 @@ export function useReread(old: Api<"Dataset">) {
       return old.mine ? body(client.PUT(path, request)) : body(client.POST(path, request));
     },
     onSuccess: (dataset) => {
-      cache.setQueryData(datasetQuery(dataset.id).queryKey, dataset);
-      void cache.invalidateQueries({ ...datasetsQuery, exact: true });
+void keepDataset(dataset);
       if (!old.mine) openCopy(dataset);
     },
   });

@@ -4,6 +4,8 @@ export interface Schema {
   title?: string;
   description?: string;
   group?: string;
+  /** For an option that holds other options: the names of those. */
+  options?: string[];
   default?: unknown;
   enum?: string[];
   anyOf?: Schema[];
@@ -14,6 +16,9 @@ export interface Schema {
 }
 
 export type Values = Record<string, unknown>;
+
+/** These options are set beside each layer, and have no field of their own. */
+export const BY_LAYER = ["layer_weights", "layer_options"];
 
 /** Text that stands for no value. It is kept as the option's value, so it blocks the run even once its field is hidden. */
 export interface Mistyped<Typed = string> {

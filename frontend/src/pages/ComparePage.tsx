@@ -1,25 +1,25 @@
 import { SimpleGrid, Stack } from "@mantine/core";
 import { useQueries, useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "react-router";
 import { body, client, type Api } from "../api/client";
-import { datasetQuery, datasetsQuery, jobQuery, modelsQuery, type Models } from "../api/queries";
-import { ChosenDatasets } from "../compare/ChosenDatasets";
-import { DatasetChoice } from "../compare/DatasetChoice";
+import { datasetQuery, datasetsQuery, modelsQuery, type Models } from "../api/queries";
 import { classesIn, KnownClasses } from "../compare/KnownClasses";
 import { Vary } from "../compare/Vary";
-import { toldApart } from "../compare/words";
 import { Card } from "../components/Card";
 import { Disclosure } from "../components/Disclosure";
 import { Loaded } from "../components/Loaded";
 import { PageTitle } from "../components/PageTitle";
 import { choicesIn } from "../dataset/choices";
+import { ChosenDataset } from "../dataset/ChosenDataset";
+import { AddDataset, HeldDatasets } from "../dataset/DatasetChoice";
+import { toldApart } from "../dataset/toldApart";
 import { useCorrections } from "../dataset/useCorrections";
 import { KRange } from "../form/KRange";
 import { Fields, GroupedFields } from "../form/Options";
 import { RadioCards } from "../form/RadioCards";
 import { RunForm } from "../form/RunForm";
-import { changed, complaints } from "../form/schema";
+import { BY_LAYER, changed, complaints } from "../form/schema";
 import { useDraft } from "../form/useKept";
+import { useEarlier } from "../jobs/useEarlier";
 import { useSubmit } from "../jobs/useSubmit";
 import { count } from "../words";
 
@@ -38,9 +38,8 @@ const PRESETS: Record<NonNullable<Grid["preset"]> | "own", { title: string; text
 };
 
 export function ComparePage() {
-  const from = useSearchParams()[0].get("from") ?? "";
   const models = useQuery(modelsQuery);
-  const earlier = useQuery({ ...jobQuery<Api<"Comparison">>("comparisons", from), enabled: !!from });
+  const earlier = useEarlier("comparisons");
   return (
     <Stack maw={1040} mx="auto">
       <PageTitle
@@ -48,7 +47,7 @@ export function ComparePage() {
         text="Run several ways of clustering side by side, and score them against classes that you know."
       />
       <Loaded query={models}>
-        {(schemas) => !earlier.isLoading && <GridForm key={from} schemas={schemas} earlier={earlier.data} />}
+        {(schemas) => !earlier.isLoading && <GridForm key={earlier.data?.id} schemas={schemas} earlier={earlier.data} />}
       </Loaded>
     </Stack>
   );
@@ -83,8 +82,9 @@ function GridForm({ schemas, earlier }: { schemas: Models; earlier?: Api<"Compar
   return (
     <Stack>
       <Card title="1. Choose data sets" caption="With several, the methods are also ranked across them.">
-        <DatasetChoice ids={ids} onChange={setIds} />
-        <ChosenDatasets datasets={datasets} names={names} model={schemas.ReadOptions} correctionsOf={correctionsOf} />
+        <HeldDatasets ids={ids} onChange={setIds} />
+<AddDataset label="Upload a table" withExamples ids={ids} onChange={setIds} />
+        {datasets.map((dataset, index) => <ChosenDataset key={dataset.id} dataset={dataset} name={names[index]} model={schemas.ReadOptions} corrections={correctionsOf(dataset)} />)}
       </Card>
       <RunForm
         label="Run comparison"
@@ -117,7 +117,7 @@ function GridForm({ schemas, earlier }: { schemas: Models; earlier?: Api<"Compar
                 />
               </SimpleGrid>
               <GroupedFields
-                except={["k", "nulls"]}
+                except={["k", "nulls", ...BY_LAYER]}
                 model={schemas.Spec}
                 values={options}
                 onChange={(next) => setGrid({ ...grid, options: next })}

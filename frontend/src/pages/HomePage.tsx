@@ -1,12 +1,13 @@
-import { Button, Group, Paper, SimpleGrid, Stack, Text, Title, UnstyledButton, Loader } from "@mantine/core";
+import { Anchor, Button, Group, Paper, SimpleGrid, Stack, Text, Title, UnstyledButton, Loader } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { useNavigate } from "react-router";
+import { Link, useNavigate } from "react-router";
 import type { Api } from "../api/client";
-import { cache, datasetQuery, examplesQuery } from "../api/queries";
+import { examplesQuery, keepDataset } from "../api/queries";
 import { Loaded } from "../components/Loaded";
 import { Upload } from "../dataset/Upload";
 import { useExample } from "../dataset/useExample";
+import { useLayers } from "../layers/useLayers";
 
 export function HomePage() {
   useDocumentTitle("Subtyper");
@@ -15,10 +16,14 @@ export function HomePage() {
   const first = examples.data?.[0];
 
   function open(dataset: Api<"Dataset">) {
-    cache.setQueryData(datasetQuery(dataset.id).queryKey, dataset);
+void keepDataset(dataset);
     void navigate(`/datasets/${dataset.id}`);
   }
-  const example = useExample(open);
+  const layers = useLayers();
+  const example = useExample((dataset) =>
+    dataset.preview.reading.layers.length > 1 ? layers.mutate(dataset) : open(dataset),
+  );
+  const opening = (example.isPending || layers.isPending) && example.variables;
 
   return (
     <Stack gap="xl" maw={1040} mx="auto">
@@ -32,7 +37,8 @@ export function HomePage() {
         </Text>
       </Stack>
       <Paper withBorder p="lg">
-        <Upload onRead={open} />
+<Stack><Upload onRead={open} />
+<Text size="sm" c="dimmed">Several kinds of data on the same samples? <Anchor component={Link} to="/layers" inherit underline="always">Analyse them together, as layers</Anchor>.</Text></Stack>
       </Paper>
       <Stack component="section" aria-labelledby="examples" gap="sm">
         <Group justify="space-between">
@@ -51,11 +57,11 @@ export function HomePage() {
                   key={name}
                   className="choice"
                   p="md"
-                  onClick={() => example.isPending || example.mutate(name)}
+                  onClick={() => opening || example.mutate(name)}
                 >
                   <Stack gap={4} component="span">
                     <Text component="span" fw={600} size="sm">
-                      {title} {example.isPending && example.variables === name && <Loader size={12} ml={6} />}
+                      {title} {opening === name && <Loader size={12} ml={6} />}
                     </Text>
                     <Text component="span" size="sm" c="dimmed">
                       {description}

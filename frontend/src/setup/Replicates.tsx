@@ -11,19 +11,20 @@ import { count } from "../words";
 /** The options that bear on the grouping. A mistake in any other must not hide it. */
 const DECISIVE = /^(method|replicates|features_where)$|^(keep|drop)_/;
 
-/** The replicates that a run with these options would merge. */
-export function useGrouping(dataset: Api<"Dataset">, spec: Values) {
+/** The replicates that a run with these options would merge. With no data set, there are none. */
+export function useGrouping(dataset: Api<"Dataset"> | undefined, spec: Values) {
   const decisive = Object.fromEntries(
     Object.entries(spec).filter(([name, value]) => DECISIVE.test(name) && !isMistyped(value)),
   );
   const [options] = useDebouncedValue(JSON.stringify(decisive), 300);
   return useQuery({
-    queryKey: ["replicates", dataset.id, dataset.preview.reading, options],
+    queryKey: ["replicates", dataset?.id, dataset?.preview.reading, options],
     queryFn: ({ signal }) => {
-      const request = { ...at(dataset.id), body: JSON.parse(options) as Values, signal };
+      const request = { ...at(dataset!.id), body: JSON.parse(options) as Values, signal };
       return body(client.POST("/api/v1/datasets/{id}/replicates", request));
     },
-    initialData: options === "{}" ? dataset.preview.replicates : undefined,
+enabled: !!dataset,
+    initialData: options === "{}" ? dataset?.preview.replicates : undefined,
     placeholderData: keepPreviousData,
   });
 }

@@ -7,11 +7,11 @@ import { KRange } from "../form/KRange";
 import { GroupedFields } from "../form/Options";
 import { RadioCards } from "../form/RadioCards";
 import { RunForm } from "../form/RunForm";
-import { changed, complaints, type Schema, type Values } from "../form/schema";
+import { BY_LAYER, changed, complaints, type Schema, type Values } from "../form/schema";
 import { useDraft } from "../form/useKept";
 import { useSubmit } from "../jobs/useSubmit";
-import { count, label, shape } from "../words";
-import { choicesIn } from "./choices";
+import { count, label } from "../words";
+import { choicesIn } from "../dataset/choices";
 import { Replicates, useGrouping } from "./Replicates";
 
 type Method = NonNullable<Api<"Spec">["method"]>;
@@ -26,7 +26,13 @@ const METHODS: Record<Method, { title: string; text: string }> = {
 };
 
 interface Props {
-  dataset: Api<"Dataset">;
+  datasets: Api<"Dataset">[];
+  /** If the data sets are layers: their names, and the options that are set beside each. */
+  layers?: { names: string[]; spec: Values };
+  /** What the analysis is called, unless the user names it. */
+  name: string;
+  /** The data, in a few words. */
+  summary: string;
   model: Schema;
   /** The analysis that this is a rerun of. */
   earlier?: Api<"Analysis">;
@@ -34,15 +40,17 @@ interface Props {
   obstacles: string[];
 }
 
-export function SpecForm({ dataset, model, earlier, obstacles }: Props) {
-  const [values, setValues] = useDraft<Values>("options", earlier?.spec ?? dataset.spec);
+export function SpecForm({ datasets, layers, model, earlier, obstacles, ...data }: Props) {
+const only = layers ? undefined : datasets[0];
+  const [values, setValues] = useDraft<Values>("options", earlier?.spec ?? only?.spec ?? {});
   const [name, setName] = useDraft("name", "");
-  const usualName = earlier?.name ?? dataset.name;
-  const spec = changed(model, values);
+  const usualName = earlier?.name ?? data.name;
+  const spec = changed(model, { ...values, ...layers?.spec });
+const input = layers ? { dataset_ids: datasets.map(({ id }) => id), layer_names: layers.names } : { dataset_id: only?.id };
   const submission = useSubmit("analyses", () =>
     body(
       client.POST("/api/v1/analyses", {
-        body: { dataset_id: dataset.id, spec, name: name.trim() || null, rerun_of: earlier?.mine ? earlier.id : null },
+        body: { ...input, spec, name: name.trim() || (earlier ? null : data.name), rerun_of: earlier?.mine ? earlier.id : null },
       }),
     ),
   );
@@ -52,12 +60,12 @@ export function SpecForm({ dataset, model, earlier, obstacles }: Props) {
     onChange: (value: unknown) => setValues({ ...values, [name]: value }),
   });
   const method = (values.method ?? "auto") as Method;
-  const inSight = ["method", "k", "indices", ...(method === "pwsc" ? ["polynomial"] : [])];
+  const inSight = ["method", "k", "indices", ...BY_LAYER, ...(method === "pwsc" ? ["polynomial"] : [])];
   const hidden = Object.keys(spec).filter((name) => !inSight.includes(name));
   const titles = hidden.map((name) => model.properties?.[name]?.title?.toLowerCase());
-  const grouping = useGrouping(dataset, spec);
+  const grouping = useGrouping(only, spec);
   const summary = [
-    shape(dataset),
+data.summary,
     grouping.data && `Replicates are merged into ${count(grouping.data.n_specimens, "specimen")}`,
     `Method: ${label(method)}`,
     hidden.length && `Also set: ${titles.join(", ")}`,
@@ -91,7 +99,7 @@ export function SpecForm({ dataset, model, earlier, obstacles }: Props) {
             model={model}
             values={values}
             onChange={setValues}
-            choices={choicesIn(dataset.preview)}
+            choices={choicesIn(...datasets.map(({ preview }) => preview))}
             unset={{ batch: "None" }}
           />
         </Disclosure>

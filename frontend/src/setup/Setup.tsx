@@ -1,9 +1,10 @@
 import { Stack } from "@mantine/core";
 import type { Api } from "../api/client";
 import type { Models } from "../api/queries";
-import { Reading } from "./Reading";
+import { Reading } from "../dataset/Reading";
+import { useCorrections } from "../dataset/useCorrections";
+import { shape } from "../words";
 import { SpecForm } from "./SpecForm";
-import { useCorrections } from "./useCorrections";
 
 interface Props {
   dataset: Api<"Dataset">;
@@ -22,7 +23,7 @@ export function Setup({ dataset, schemas, earlier }: Props) {
         model={schemas.ReadOptions}
         corrections={correctionsOf(dataset)}
       />
-      <SpecForm dataset={dataset} model={schemas.Spec} earlier={earlier} obstacles={obstacles} />
+      <SpecForm datasets={[dataset]} name={dataset.name} summary={shape(dataset)} model={schemas.Spec} earlier={earlier} obstacles={obstacles} />
     </Stack>
   );
 }

@@ -10,7 +10,7 @@ import { UploadProblem } from "../dataset/UploadProblem";
 import type { Values } from "../form/schema";
 import { LocalTable } from "../tables/LocalTable";
 import { count } from "../words";
-import { useFinished } from "./context";
+import { useFinished } from "../analysis/context";
 
 export function Predict() {
   const { analysis, result, k } = useFinished();

@@ -167,13 +167,13 @@ class Visitor:
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def analyse(user, files, **spec):
+def analyse(user, files, annotations=None, **spec):
     """Opens a finished analysis of the planted groups, and skips the form."""
     api = user.context.request
-    parts = {"file": "counts.tsv", "annotations": "clinical.csv"}
+    parts = {"file": files / "counts.tsv", "annotations": annotations or files / "clinical.csv"}
     form = {
-        field: {"name": name, "mimeType": "text/plain", "buffer": (files / name).read_bytes()}
-        for field, name in parts.items()
+        field: {"name": path.name, "mimeType": "text/plain", "buffer": path.read_bytes()}
+        for field, path in parts.items()
     }
     dataset = api.post("/api/v1/datasets", multipart=form).json()
     request = {"dataset_id": dataset["id"], "spec": {"k": [2, 4], "resamples": 50, "nulls": 0} | spec}

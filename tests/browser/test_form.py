@@ -47,7 +47,7 @@ def test_the_form_has_every_option_and_sends_what_was_typed(enter, files):
     user.upload(files / "counts.tsv", files / "clinical.csv")
     user.button("More options").click()
     labels = user.card("2. Choose the analysis").locator("[class*=-label]").all_inner_texts()
-    assert {field.title for field in Spec.model_fields.values()} <= set(labels)
+    assert {field.title for name, field in Spec.model_fields.items() if not name.startswith("layer_")} <= set(labels)
 
     page.get_by_role("combobox", name="Drop samples where").click()
     page.get_by_role("option", name="site = mouth").click()

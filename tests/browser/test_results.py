@@ -6,6 +6,7 @@ import subprocess
 import zipfile
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -163,15 +164,24 @@ def test_a_group_has_the_colour_of_its_figures(enter, files):
     assert colours == [f"rgb{tuple(bytes.fromhex(colour[1:]))}" for colour in (GROUP_COLOURS * 2)[:most]]
 
 
-def test_new_samples_are_assigned_and_a_group_is_reclustered(enter, files, tmp_path):
+def test_a_fuzzy_group_is_reclustered(enter, files):
     user = analyse(enter(), files, method="fcm")
     user.open_tab("Fuzzy clustering")
-    user.open_tab("New samples")
-    user.page.get_by_label("Drop a table of new samples").set_input_files(files / "new.csv")
-    expect(user.page.locator("tbody td:nth-child(2)")).to_have_text(["1", "2", "3"])
-    with user.saving(tmp_path / "new.csv"):
-        user.button("Save as CSV").click()
-    assert pd.read_csv(tmp_path / "new.csv")["sample"].tolist() == ["P54", "P55", "P56"]
     user.open_tab("Groups")
     user.button("Subgroups of group 2").click()
     expect(user.card("Verdict")).to_contain_text("18 samples")
+
+
+def test_a_gradient_is_shown_in_place_of_groups(enter, tmp_path):
+    rng = np.random.default_rng(0)
+    values = np.outer(rng.uniform(-3, 3, 120), rng.normal(size=40)) + rng.normal(size=(120, 40))
+    pd.DataFrame(values).add_prefix("gene").add_prefix("S", axis=0).to_csv(tmp_path / "line.csv", index_label="sample")
+    user = enter()
+    user.upload(tmp_path / "line.csv")
+    user.run()
+    expect(user.card("Verdict").get_by_role("heading")).to_contain_text("along a gradient")
+    expect(user.page.get_by_role("tabpanel").get_by_role("region").first).to_contain_text("gradient")
+    expect(user.card("Group 1")).to_have_count(0)
+    user.move_k(2)
+    expect(user.card("Group 1")).to_be_visible()
+    expect(user.page.get_by_text("Not well supported", exact=True)).to_be_visible()

@@ -1,4 +1,5 @@
-import { Button, Group, Text } from "@mantine/core";
+import { Button, Group, NativeSelect, Text } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useQuery, skipToken } from "@tanstack/react-query";
 import { Download, FileUp } from "lucide-react";
 import { useState } from "react";
@@ -12,15 +13,17 @@ import { LocalTable } from "../tables/LocalTable";
 import { count } from "../words";
 import { useFinished } from "../analysis/context";
 
+/** For someone who has the link. */
 export function Predict() {
-  const { analysis, result, k } = useFinished();
+  const { analysis, result, layers, k } = useFinished();
   const [upload, setUpload] = useState<{ file: File[]; options?: Values; time: number }>();
+const [layer, setLayer] = useInputState(layers[0]);
   // A query, so that the assignments follow k as every other table does.
   const prediction = useQuery({
-    queryKey: ["prediction", analysis.id, k, upload?.time, upload?.options],
+    queryKey: ["prediction", analysis.id, k, layer, upload?.time, upload?.options],
     queryFn: upload
       ? async () => {
-          const form = await multipart({ ...upload.options, file: upload.file, k });
+          const form = await multipart({ ...upload.options, file: upload.file, k, layer });
           return body(client.POST("/api/v1/analyses/{id}/predict", { ...at(analysis.id), ...form }));
         }
       : skipToken,
@@ -32,13 +35,14 @@ export function Predict() {
   return (
     <Card
       title="Assign new samples"
-      caption="They are prepared exactly as the original samples were, and placed in the nearest group. The groups stay as they are, and the file is not kept."
+      caption="Each is placed in the nearest group. The groups stay as they are, and the file is not kept."
     >
-      <FileDrop
+{layer && <NativeSelect label="Their layer" maw={320} data={layers} value={layer} onChange={setLayer} />}
+<FileDrop
         icon={FileUp}
         compact={!!upload}
         title="Drop a table of new samples, or click to choose"
-        text={`The same kind of values as the original table. Features are matched by name, in any order.${batch}`}
+        text={`From any platform. Features are matched by name or gene id.${batch}`}
         loading={prediction.isFetching}
         onDrop={(file) => setUpload({ file, time: Date.now() })}
       />

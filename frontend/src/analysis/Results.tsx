@@ -28,7 +28,7 @@ const STANDING: Api<"Section">[] = [
 ];
 
 export function Results() {
-  const { contents } = useFinished();
+  const { analysis, contents } = useFinished();
   const [place, go] = usePlace();
   const tabs = useRef<HTMLDivElement>(null);
   const listed = contents.sections.filter(({ name }) => !STANDING.some((standing) => standing.name === name));
@@ -57,7 +57,9 @@ export function Results() {
           </Tabs.List>
         </div>
         {sections.map((section) => (
-          <Tabs.Panel key={section.name} value={section.name} pt="md" mih="70vh">
+          <Tabs.Panel key={section.name} value={section.name}
+// A guest's new samples are held nowhere else.
+keepMounted={section.name === "validation" && !analysis.mine} pt="md" mih="70vh">
             <Stack>
 {LEADS[section.name]?.map((Lead, index) => <Lead key={index} />)}
 <Section section={section} />

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { DataTable, type Row, type Sorting, type TableProps } from "./DataTable";
+import { DataTable, type Sorting, type TableProps } from "./DataTable";
 import { PAGE_SIZE, Pages } from "./Pages";
 
 const LONG = 40;

@@ -120,13 +120,24 @@ def test_the_oncoprint_shows_who_has_what():
     assert plot["data"][-1]["y"] == frame.loc[shown(plot, "x")].sum(axis=1).tolist()
 
 
+def test_the_tree_is_one_unbroken_line_of_right_angles_that_reaches_every_sample(wide):
+    _, result = wide
+    line = figure(result, "heatmap", View(k=3))["data"][-1]
+    x, y = np.array([line["x"][:-1], line["y"][:-1]], dtype=float)
+    assert ((np.diff(x) == 0) | (np.diff(y) == 0)).all()
+    assert set(x[y == 0]) == set(range(len(result.matrix)))
+    assert np.unique(y)[1:] == pytest.approx(np.unique(result.tree(3)[:, 2]), rel=1e-5)
+
+
 def test_the_silhouettes_average_to_the_table_and_a_group_keeps_its_colour(wide):
     _, result = wide
     bars = figure(result, "silhouette", View(k=3))["data"]
-    assert np.concatenate([bar["y"] for bar in bars]).mean() == pytest.approx(result.table["silhouette"][3], abs=1e-5)
+    assert np.concatenate([bar["y"][1:-1] for bar in bars]).mean() == pytest.approx(
+        result.table["silhouette"][3], abs=1e-5
+    )
     curves = figure(result, "survival", View(k=3))["data"][::3]
     colours = [style.group_colour(group) for group in (1, 2, 3)]
-    assert [bar["marker"]["color"] for bar in bars] == [curve["line"]["color"] for curve in curves] == colours
+    assert [bar["fillcolor"] for bar in bars] == [curve["line"]["color"] for curve in curves] == colours
 
 
 def test_tracking_gives_each_group_a_colour_of_its_own_and_hands_it_on(wide):

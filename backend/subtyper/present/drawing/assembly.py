@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtyper.findings import Findings
-from subtyper.numerics.arrays import Ints
+from subtyper.numerics.arrays import Floats, Ints
 from subtyper.present.catalogue import Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.tracks import track_traces, tracks_of
@@ -53,17 +53,34 @@ def tree_panel(result: Findings, k: int, window: Window) -> Panel | None:
         xs[node] = (xs[left] * sizes[left] + xs[right] * sizes[right]) / sizes[node]
     ends = np.array(xs)[children]
     seen = np.flatnonzero((ends.max(axis=1) >= window.start - 1) & (ends.min(axis=1) <= window.stop))[-MOST_MERGES:]
-    feet = np.where(np.isin(children, seen + n), heights[children], 0)[seen]
-    top, pen_up = tree[seen, 2], np.full(len(seen), np.nan)
+    xs_of_line, ys_of_line = _unbroken(
+        dict(zip((seen + n).tolist(), children[seen].tolist(), strict=True)), xs, heights
+    )
     lines = {
         "type": "scatter",
         "mode": "lines",
-        "x": np.column_stack([ends[seen][:, [0, 0, 1, 1]], pen_up]).ravel(),
-        "y": np.column_stack([feet[:, 0], top, top, feet[:, 1], pen_up]).ravel(),
-        "line": {"color": style.INK, "width": 0.8},
+        "x": xs_of_line,
+        "y": ys_of_line,
+        "line": {"color": style.INK, "width": 0.8, "simplify": False},
         "hoverinfo": "skip",
     }
-    return Panel(lines, {"visible": False, "range": np.array([-0.03, 1.03]) * (top.max(initial=0) or 1)})
+    return Panel(lines, {"visible": False, "range": np.array([-0.03, 1.03]) * (tree[seen, 2].max(initial=0) or 1)})
+
+
+def _unbroken(merges: dict[int, list[int]], xs: list[float], heights: Floats) -> Floats:
+    """The x and y of a line down and back up each branch. Plotly is slow to draw a line for each merge.
+
+    `merges` has the two children of each node to draw, from the lowest node up. Any other child is drawn as a leaf.
+    """
+    walks: dict[int, list[tuple[float, float]]] = {}
+    for node, children in merges.items():
+        middle = (xs[node], heights[node])
+        walks[node] = [middle]
+        for child in children:
+            corner = (xs[child], heights[node])
+            walks[node] += [corner, *walks.pop(child, [(xs[child], 0.0)]), corner]
+        walks[node].append(middle)
+    return np.array([point for walk in walks.values() for point in (*walk, (np.nan, np.nan))]).reshape(-1, 2).T
 
 
 def with_tracks(result: Findings, k: int, view: View, order: Ints, window: Window, body: Body) -> Plot:

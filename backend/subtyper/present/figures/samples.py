@@ -10,6 +10,8 @@ from subtyper.present.drawing import style
 from subtyper.present.drawing.window import find
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
+MOST_OUTLINED = 800
+"""More marks than this are too small for an outline, which would also slow their drawing."""
 
 
 def subset_note(result: Findings) -> str:
@@ -33,7 +35,8 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
     spots = np.rint(1000 * found.coordinates / np.ptp(found.coordinates, axis=0).clip(1e-300))
     _, spot, crowds = np.unique(spots, axis=0, return_inverse=True, return_counts=True)
     stacked = len(crowds) < 0.7 * len(ids)
-    sizes = (9 if len(ids) <= 150 else 7 if len(ids) <= 800 else 4.5) * crowds[spot] ** (0.25 * stacked)
+    is_crowded = len(ids) > MOST_OUTLINED
+    size = 4.5 if is_crowded else 9 if len(ids) <= 150 else 7
     data = [
         {
             "type": "scatter",
@@ -46,8 +49,8 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
             "marker": {
                 "color": style.translucent(style.group_colour(group), 0.8),
                 "symbol": SYMBOLS[(group - 1) % len(SYMBOLS)],
-                "size": sizes[places],
-                "line": {"color": "#ffffff", "width": 0.5},
+                "size": size * crowds[spot[places]] ** 0.25 if stacked else size,
+                "line": {"color": "#ffffff", "width": 0 if is_crowded else 0.5},
             },
         }
         for group, name, places in _by_group(result, k)
@@ -75,21 +78,25 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
 
 
 def _sorted_bars(result: Findings, k: int, values: Floats, yaxis: Plot, shapes: list[Plot], note: str) -> Plot:
-    """A bar for each representative, falling within each group."""
+    """A bar for each representative, falling within each group. A group's bars are one outline, which draws fast."""
     ids, data, start = result.matrix.index.to_numpy()[result.representatives], [], 0.0
     for group, name, places in _by_group(result, k):
         places = places[np.argsort(-values[places], kind="stable")]
-        colour = style.group_colour(group)
+        if not len(places):
+            continue
+        colour, with_ends = style.group_colour(group), np.pad(places, 1, mode="edge")
         data.append(
             {
-                "type": "bar",
+                "type": "scatter",
+                "mode": "lines",
                 "name": name,
-                "x": start + np.arange(len(places)),
-                "y": values[places],
-                "width": 1,
-                "hovertext": style.texts(ids[places]),
+                "x": start + np.r_[-0.5, np.arange(len(places)), len(places) - 0.5],
+                "y": values[with_ends],
+                "hovertext": style.texts(ids[with_ends]),
                 "hovertemplate": "%{hovertext}: %{y:.2f}<extra></extra>",
-                "marker": {"color": colour, "line": {"color": colour, "width": 0.5}},
+                "line": {"color": colour, "width": 0.5, "shape": "hvh"},
+                "fill": "tozeroy",
+                "fillcolor": colour,
             }
         )
         start += len(places) + len(ids) / 80
@@ -100,7 +107,6 @@ def _sorted_bars(result: Findings, k: int, values: Floats, yaxis: Plot, shapes: 
         xaxis=xaxis,
         yaxis=yaxis,
         shapes=shapes,
-        barmode="overlay",
         legend={"font": {"size": 11}},
     )
 

@@ -37,8 +37,8 @@ def test_survival_is_asked_about_named_and_adjusted(enter, files, tmp_path):
 
 
 def test_a_users_own_sets_name_the_groups_until_they_are_removed(enter, files, tmp_path):
-    members = [[f"Genus{number:02}" for number in range(first, first + 6)] for first in (0, 6, 12)]
-    lines = ("\t".join([name, "", *own]) for name, own in zip(["Gut flora", "Skin flora", "Oral flora"], members))
+    firsts = {"Gut flora": 0, "Skin flora": 6, "Oral flora": 12}
+    lines = (f"{name}\t" + "".join(f"\tGenus{first + n:02}" for n in range(6)) for name, first in firsts.items())
     (tmp_path / "habitats.gmt").write_text("\n".join(lines))
     user = analyse(enter(), files)
     user.page.get_by_role("tab", name="Pathways").click()
@@ -81,7 +81,9 @@ def test_new_samples_and_a_second_cohort_are_kept_and_shared_only_on_purpose(ent
     expect(replicated).to_have_count(3)
     owner.audit()
 
-    owner.card("Kept with this analysis").get_by_role("listitem").filter(has_text="genera").get_by_role("checkbox").check()
+    owner.card("Kept with this analysis").get_by_role("listitem").filter(has_text="genera").get_by_role(
+        "checkbox"
+    ).check()
     owner.settle()
     guest.page.goto(page.url)
     expect(guest.page.get_by_role("row", name=re.compile("genera.csv.*Yes"))).to_have_count(3)

@@ -15,9 +15,9 @@ import { useFinished } from "../analysis/context";
 
 /** For someone who has the link. */
 export function Predict() {
-  const { analysis, result, layers, k } = useFinished();
+  const { analysis, result, k } = useFinished();
   const [upload, setUpload] = useState<{ file: File[]; options?: Values; time: number }>();
-const [layer, setLayer] = useInputState(layers[0]);
+const [layer, setLayer] = useInputState(result.layers[0]);
   // A query, so that the assignments follow k as every other table does.
   const prediction = useQuery({
     queryKey: ["prediction", analysis.id, k, layer, upload?.time, upload?.options],
@@ -37,7 +37,7 @@ const [layer, setLayer] = useInputState(layers[0]);
       title="Assign new samples"
       caption="Each is placed in the nearest group. The groups stay as they are, and the file is not kept."
     >
-{layer && <NativeSelect label="Their layer" maw={320} data={layers} value={layer} onChange={setLayer} />}
+{layer && <NativeSelect label="Their layer" maw={320} data={result.layers} value={layer} onChange={setLayer} />}
 <FileDrop
         icon={FileUp}
         compact={!!upload}

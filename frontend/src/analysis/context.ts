@@ -7,8 +7,6 @@ export interface Finished {
   analysis: Api<"Analysis">;
   result: Api<"Result">;
   contents: Api<"Contents">;
-  /** The names of its layers. There are none if it is of one table. */
-  layers: string[];
   /** The split on show. */
   k: number;
   /** The split that files are saved at. There is none where the verdict has no groups and the user has chosen none. */

@@ -7,7 +7,7 @@ import { useArrival } from "../api/useArrival";
 export const useExample = (onSuccess: (dataset: Api<"Dataset">) => void) =>
   useMutation({
     mutationFn: async (name: string) => {
-      const held = (await cache.fetchQuery(datasetsQuery)).find(({ example }) => example === name);
+      const held = (await cache.fetchQuery(datasetsQuery)).find(({ example, layer }) => example === name && !layer);
       if (held) return cache.fetchQuery(datasetQuery(held.id));
       return body(client.POST("/api/v1/examples/{name}", { params: { path: { name } } }));
     },

@@ -10,7 +10,7 @@ const MOST_NAMED = 8;
 export function LayerOffer({ dataset }: { dataset: Api<"Dataset"> }) {
   const { layers } = dataset.preview.reading;
   const open = useLayers();
-  if (layers.length < 2) return null;
+  if (layers.length < 2 || dataset.layer) return null;
   return (
     <Alert role="note" title={`Your files hold ${count(layers.length, "layer")}`} icon={<Layers size={18} />}>
       <Stack gap="sm" align="flex-start" className="wrap">

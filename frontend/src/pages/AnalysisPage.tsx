@@ -33,9 +33,8 @@ function Done({ analysis }: { analysis: Api<"Analysis"> }) {
         const chosen = result.ks.find((tried) => tried === Number(place.get("k")));
         const k = chosen ?? result.best_k;
         const savedK = result.k === 1 ? chosen : k;
-const layers = analysis.dataset_names.length > 1 ? analysis.dataset_names : [];
         return (
-          <FinishedContext value={{ analysis, result, contents, layers, k, savedK, showFeature }}>
+          <FinishedContext value={{ analysis, result, contents, k, savedK, showFeature }}>
             <Stack>
               <JobTitle kind="analyses" job={analysis}>
                 <Actions />

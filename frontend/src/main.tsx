@@ -35,8 +35,8 @@ const router = createHashRouter([
         children: [
           { index: true, element: <HomePage /> },
           { path: "datasets/:id", element: <DatasetPage /> },
-{ path: "layers", element: <LayersPage /> },
-{ path: "analyses/:id", element: <AnalysisPage /> },
+          { path: "layers", element: <LayersPage /> },
+          { path: "analyses/:id", element: <AnalysisPage /> },
           { path: "compare", element: <ComparePage /> },
           { path: "comparisons/:id", element: <ComparisonPage /> },
           { path: "history", element: <HistoryPage /> },

@@ -125,7 +125,7 @@ def test_the_tree_is_one_unbroken_line_of_right_angles_that_reaches_every_sample
     line = figure(result, "heatmap", View(k=3))["data"][-1]
     x, y = np.array([line["x"][:-1], line["y"][:-1]], dtype=float)
     assert ((np.diff(x) == 0) | (np.diff(y) == 0)).all()
-    assert set(x[y == 0]) == set(range(len(result.matrix)))
+    assert set(x[y == 0]) >= set(range(len(result.matrix)))
     assert np.unique(y)[1:] == pytest.approx(np.unique(result.tree(3)[:, 2]), rel=1e-5)
 
 

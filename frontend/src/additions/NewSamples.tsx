@@ -16,7 +16,7 @@ const ONLY = "";
 /** The owner's form for new samples and second cohorts. */
 export function NewSamples({ schemas }: { schemas: Models }) {
   const { analysis, result, k } = useFinished();
-const { layers } = result;
+  const { layers = [] } = result;
   const [ids, setIds] = useKept<Record<string, string | undefined>>(`${analysis.created_at} new samples`, {});
   const given = Object.entries(ids).flatMap(([layer, id]) => (id ? { layer, id } : []));
   const datasets = useQueries({ queries: given.map(({ id }) => datasetQuery(id)) }).flatMap(({ data }) => data ?? []);

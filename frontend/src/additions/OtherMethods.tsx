@@ -12,9 +12,7 @@ export function OtherMethods() {
   const { analysis } = useFinished();
   const additions = useAdditions().data;
   const asked = additions?.find(({ kind }) => kind === "agreement");
-  const start = useAdditionChange(() =>
-    body(client.POST("/api/v1/analyses/{id}/agreement", { ...at(analysis.id), body: {} })),
-  );
+  const start = useAdditionChange(() => body(client.POST("/api/v1/analyses/{id}/agreement", at(analysis.id))));
   if (!additions || asked?.status === "done") return null;
   return (
     <Card

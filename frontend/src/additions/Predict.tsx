@@ -17,7 +17,7 @@ import { useFinished } from "../analysis/context";
 export function Predict() {
   const { analysis, result, k } = useFinished();
   const [upload, setUpload] = useState<{ file: File[]; options?: Values; time: number }>();
-const [layer, setLayer] = useInputState(result.layers[0]);
+  const [layer, setLayer] = useInputState(result.layers?.[0]);
   // A query, so that the assignments follow k as every other table does.
   const prediction = useQuery({
     queryKey: ["prediction", analysis.id, k, layer, upload?.time, upload?.options],
@@ -37,8 +37,8 @@ const [layer, setLayer] = useInputState(result.layers[0]);
       title="Assign new samples"
       caption="Each is placed in the nearest group. The groups stay as they are, and the file is not kept."
     >
-{layer && <NativeSelect label="Their layer" maw={320} data={result.layers} value={layer} onChange={setLayer} />}
-<FileDrop
+      {layer && <NativeSelect label="Their layer" maw={320} data={result.layers} value={layer} onChange={setLayer} />}
+      <FileDrop
         icon={FileUp}
         compact={!!upload}
         title="Drop a table of new samples, or click to choose"

@@ -57,12 +57,19 @@ export function Results() {
           </Tabs.List>
         </div>
         {sections.map((section) => (
-          <Tabs.Panel key={section.name} value={section.name}
-// A guest's new samples are held nowhere else.
-keepMounted={section.name === "validation" && !analysis.mine} pt="md" mih="70vh">
+          <Tabs.Panel
+            key={section.name}
+            value={section.name}
+            // A guest's new samples are held nowhere else.
+            keepMounted={section.name === "validation" && !analysis.mine}
+            pt="md"
+            mih="70vh"
+          >
             <Stack>
-{LEADS[section.name]?.map((Lead, index) => <Lead key={index} />)}
-<Section section={section} />
+              {LEADS[section.name]?.map((Lead, index) => (
+                <Lead key={index} />
+              ))}
+              <Section section={section} />
             </Stack>
           </Tabs.Panel>
         ))}

@@ -198,24 +198,42 @@ export interface paths {
         patch: operations["rename_dataset"];
         trace?: never;
     };
-    "/api/v1/analyses": {
+    "/api/v1/datasets/{id}/layers": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /**
-         * List Analyses
-         * @description The caller's own, newest first.
-         */
-        get: operations["list_analyses"];
+        get?: never;
         put?: never;
         /**
-         * Submit Analysis
-         * @description Queue an analysis. One that cannot fit, or whose options do not suit the data, is refused with the reason.
+         * Take Layers
+         * @description Make a dataset of each layer that a study, a MuData or a folder offers in `preview.reading.layers`.
+         *
+         *     Without `options`, a layer that the caller has taken before is given again.
          */
-        post: operations["submit_analysis"];
+        post: operations["take_layers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/overlap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get Overlap
+         * @description Which samples the layers share. Nothing is stored.
+         */
+        post: operations["get_overlap"];
         delete?: never;
         options?: never;
         head?: never;
@@ -284,6 +302,30 @@ export interface paths {
          * @description Stop it. One that has already ended stays as it is.
          */
         post: operations["cancel_analysis"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Analyses
+         * @description The caller's own, newest first.
+         */
+        get: operations["list_analyses"];
+        put?: never;
+        /**
+         * Submit Analysis
+         * @description Queue an analysis. One that cannot fit, or whose options do not suit the data, is refused with the reason.
+         */
+        post: operations["submit_analysis"];
         delete?: never;
         options?: never;
         head?: never;
@@ -495,7 +537,7 @@ export interface paths {
         put?: never;
         /**
          * Predict
-         * @description Assign new samples to the groups. Their file is not kept.
+         * @description Assign new samples to the groups, and keep nothing. `predictions` keeps them with the analysis.
          */
         post: operations["predict"];
         delete?: never;
@@ -504,7 +546,104 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/comparisons": {
+    "/api/v1/analyses/{id}/gene-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Gene Sets
+         * @description Test these sets too. Each collection is named after its file, and replaces one of the same name.
+         */
+        post: operations["add_gene_sets"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{id}/gene-sets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Gene Sets */
+        delete: operations["remove_gene_sets"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{id}/agreement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit Agreement
+         * @description Do other methods agree? If that has been asked already, the answer is the same job.
+         */
+        post: operations["submit_agreement"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{id}/predictions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit Prediction
+         * @description Assign a dataset's samples to the groups.
+         */
+        post: operations["submit_prediction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{id}/validations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit Validation
+         * @description Test whether each group replicates in a second cohort. Its figures and tables join those of the analysis.
+         */
+        post: operations["submit_validation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{id}/additions": {
         parameters: {
             query?: never;
             header?: never;
@@ -512,16 +651,100 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List Comparisons
-         * @description The caller's own, newest first.
+         * List Additions
+         * @description Newest first. Readers of the link get only those that are `shared`.
          */
-        get: operations["list_comparisons"];
+        get: operations["list_additions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/additions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Addition
+         * @description Status and progress.
+         */
+        get: operations["get_addition"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Addition
+         * @description Stop it if it is running, and delete it with its files.
+         */
+        delete: operations["delete_addition"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Addition
+         * @description Rename it, or say whether the analysis's link shows it.
+         */
+        patch: operations["change_addition"];
+        trace?: never;
+    };
+    "/api/v1/additions/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Watch Addition
+         * @description The same as server-sent events: one at once and one for each change. The stream ends with the job.
+         */
+        get: operations["watch_addition"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/additions/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
         put?: never;
         /**
-         * Submit Comparison
-         * @description Queue a grid of specs on one or more datasets.
+         * Cancel Addition
+         * @description Stop it. One that has already ended stays as it is.
          */
-        post: operations["submit_comparison"];
+        post: operations["cancel_addition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/additions/{id}/assignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Assignments
+         * @description The group of each sample of a prediction or a validation.
+         */
+        get: operations["get_assignments"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -593,6 +816,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Comparisons
+         * @description The caller's own, newest first.
+         */
+        get: operations["list_comparisons"];
+        put?: never;
+        /**
+         * Submit Comparison
+         * @description Queue a grid of specs on one or more datasets.
+         */
+        post: operations["submit_comparison"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/comparisons/{id}/link": {
         parameters: {
             query?: never;
@@ -654,6 +901,77 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Addition */
+        Addition: {
+            /**
+             * Id
+             * @description The secret in its link: whoever has it can read the item.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Mine
+             * @description Whether the caller owns it.
+             */
+            mine: boolean;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "done" | "failed" | "cancelled";
+            /**
+             * Progress
+             * @description From 0 to 1.
+             */
+            progress: number;
+            /**
+             * Step
+             * @description What is being done now.
+             */
+            step: string;
+            /** @description Why it failed. */
+            error: components["schemas"]["Problem"] | null;
+            /** Finished At */
+            finished_at: string | null;
+            /**
+             * Dataset Ids
+             * @description Given to the owner only: those that still exist.
+             */
+            dataset_ids: string[];
+            /**
+             * Dataset Names
+             * @description Where the datasets are layers, the layers' names.
+             */
+            dataset_names: string[];
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "agreement" | "prediction" | "validation";
+            /**
+             * K
+             * @description The split that the new samples are assigned to.
+             */
+            k: number | null;
+            /**
+             * Shared
+             * @description Whether the analysis's link shows it. A new cohort is not shown until you say so.
+             */
+            shared: boolean;
+        };
+        /** AdditionChange */
+        AdditionChange: {
+            /** Name */
+            name?: string | null;
+            /** Shared */
+            shared?: boolean | null;
+        };
         /** Analysis */
         Analysis: {
             /**
@@ -697,11 +1015,14 @@ export interface components {
              * @description Given to the owner only: those that still exist.
              */
             dataset_ids: string[];
-            /** Dataset Names */
+            /**
+             * Dataset Names
+             * @description Where the datasets are layers, the layers' names.
+             */
             dataset_names: string[];
             /**
              * Dataset Id
-             * @description Given to the owner only, and only while the dataset exists.
+             * @description Given to the owner only, and while the dataset exists. Layers have none.
              */
             dataset_id: string | null;
             /** Dataset Name */
@@ -715,20 +1036,36 @@ export interface components {
                 [key: string]: unknown;
             };
             display: components["schemas"]["Display-Output"];
+            /** Gene Sets */
+            gene_sets: components["schemas"]["GeneSets"][];
             /** @description Given to the owner only, once the analysis is done. */
             summary: components["schemas"]["Summary"] | null;
         };
         /** AnalysisChange */
         AnalysisChange: {
-            /** Name */
-            name?: string | null;
             /** @description Its fields that are left out stay as they are. */
             display?: components["schemas"]["Display-Input"] | null;
+            /** Name */
+            name?: string | null;
         };
         /** AnalysisRequest */
         AnalysisRequest: {
+            /** @description Its fields that are left out stay as they are. */
+            display?: components["schemas"]["Display-Input"] | null;
             /** Dataset Id */
-            dataset_id: string;
+            dataset_id?: string | null;
+            /**
+             * Dataset Ids
+             * @description In its place: a dataset for each layer.
+             * @default []
+             */
+            dataset_ids?: string[];
+            /**
+             * Layer Names
+             * @description One for each dataset. By default each one's `layer_name`.
+             * @default []
+             */
+            layer_names?: string[];
             /**
              * @default {
              *       "method": "auto",
@@ -779,7 +1116,6 @@ export interface components {
              *     }
              */
             spec?: components["schemas"]["Spec"];
-            display?: components["schemas"]["Display-Input"] | null;
             /**
              * Rerun Of
              * @description An analysis of the caller's, whose name and display it takes over.
@@ -825,6 +1161,30 @@ export interface components {
             /** Curl */
             curl: string;
         };
+        /** CohortRequest */
+        CohortRequest: {
+            /** Dataset Id */
+            dataset_id?: string | null;
+            /**
+             * Dataset Ids
+             * @description In its place: a dataset for each layer.
+             * @default []
+             */
+            dataset_ids?: string[];
+            /**
+             * Layer Names
+             * @description One for each dataset. By default each one's `layer_name`.
+             * @default []
+             */
+            layer_names?: string[];
+            /**
+             * K
+             * @description By default, best_k.
+             */
+            k?: number | null;
+            /** Name */
+            name?: string | null;
+        };
         /** Comparison */
         Comparison: {
             /**
@@ -868,7 +1228,10 @@ export interface components {
              * @description Given to the owner only: those that still exist.
              */
             dataset_ids: string[];
-            /** Dataset Names */
+            /**
+             * Dataset Names
+             * @description Where the datasets are layers, the layers' names.
+             */
             dataset_names: string[];
             grid: components["schemas"]["Grid"];
         };
@@ -916,6 +1279,22 @@ export interface components {
             caption: string;
             /** Columns */
             columns: string[];
+            /**
+             * Headings
+             * @description The words that a reader sees for a column.
+             * @default {}
+             */
+            headings?: {
+                [key: string]: string;
+            };
+            /**
+             * Words
+             * @description The same for the names of the methods in its cells.
+             * @default {}
+             */
+            words?: {
+                [key: string]: string;
+            };
             /** Rows */
             rows: {
                 [key: string]: unknown;
@@ -941,6 +1320,8 @@ export interface components {
              * @description The values for a figure's `survival`.
              */
             endpoints: string[];
+            /** @description What can be chosen for the display's `survival` and `adjust_for`. */
+            offers: components["schemas"]["Offers"];
             /**
              * Carried
              * @description Every annotation that the link, the report and the files carry.
@@ -1022,6 +1403,16 @@ export interface components {
              * @description The example that it came from.
              */
             example: string | null;
+            /**
+             * Layer
+             * @description Which layer it is, if its files hold several.
+             */
+            layer: string | null;
+            /**
+             * Layer Name
+             * @description What it is called as a layer, unless `layer_names` says otherwise.
+             */
+            layer_name: string;
             preview: components["schemas"]["Preview"];
             /**
              * Spec
@@ -1063,6 +1454,16 @@ export interface components {
              * @description The example that it came from.
              */
             example: string | null;
+            /**
+             * Layer
+             * @description Which layer it is, if its files hold several.
+             */
+            layer: string | null;
+            /**
+             * Layer Name
+             * @description What it is called as a layer, unless `layer_names` says otherwise.
+             */
+            layer_name: string;
         };
         /**
          * Display
@@ -1238,6 +1639,23 @@ export interface components {
             /** Zoomable */
             zoomable: boolean;
         };
+        /** GeneSets */
+        GeneSets: {
+            /** Name */
+            name: string;
+            /** File */
+            file: string;
+            /** N Sets */
+            n_sets: number;
+        };
+        /** GeneSetsForm */
+        GeneSetsForm: {
+            /**
+             * File
+             * @description A GMT file. It may be repeated.
+             */
+            file: string[];
+        };
         /**
          * Grid
          * @description Specs to run side by side: a preset, or your own `specs`, each crossed with the values in `vary`.
@@ -1317,12 +1735,65 @@ export interface components {
             /** Version */
             version: string;
         };
+        /** LayerSize */
+        LayerSize: {
+            /** Name */
+            name: string;
+            /** Samples */
+            samples: number;
+            /** Features */
+            features: number;
+            /** Shared */
+            shared: number;
+        };
+        /** LayersRequest */
+        LayersRequest: {
+            /**
+             * Names
+             * @description By default all.
+             * @default []
+             */
+            names?: string[];
+            /**
+             * @description For each of them, such as the answer to a question.
+             * @default {
+             *       "as_annotation": [],
+             *       "as_data": [],
+             *       "set_aside": [],
+             *       "missing": []
+             *     }
+             */
+            options?: components["schemas"]["ReadOptions"];
+        };
         /** Level */
         Level: {
             /** Value */
             value: string;
             /** Count */
             count: number;
+        };
+        /**
+         * Line
+         * @description A row or a column.
+         */
+        Line: {
+            /**
+             * Name
+             * @description What to list in `as_data`, `as_annotation` or `set_aside` to change its role.
+             */
+            name: string;
+            /**
+             * Number
+             * @description Its place, from 1. A jump stands for lines that are not shown.
+             */
+            number: number;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "data" | "annotation" | "set_aside";
+            /** Reason */
+            reason: string;
         };
         /** NewAnalysis */
         NewAnalysis: {
@@ -1372,11 +1843,14 @@ export interface components {
              * @description Given to the owner only: those that still exist.
              */
             dataset_ids: string[];
-            /** Dataset Names */
+            /**
+             * Dataset Names
+             * @description Where the datasets are layers, the layers' names.
+             */
             dataset_names: string[];
             /**
              * Dataset Id
-             * @description Given to the owner only, and only while the dataset exists.
+             * @description Given to the owner only, and while the dataset exists. Layers have none.
              */
             dataset_id: string | null;
             /** Dataset Name */
@@ -1390,6 +1864,8 @@ export interface components {
                 [key: string]: unknown;
             };
             display: components["schemas"]["Display-Output"];
+            /** Gene Sets */
+            gene_sets: components["schemas"]["GeneSets"][];
             /** @description Given to the owner only, once the analysis is done. */
             summary: components["schemas"]["Summary"] | null;
         };
@@ -1441,7 +1917,10 @@ export interface components {
              * @description Given to the owner only: those that still exist.
              */
             dataset_ids: string[];
-            /** Dataset Names */
+            /**
+             * Dataset Names
+             * @description Where the datasets are layers, the layers' names.
+             */
             dataset_names: string[];
             grid: components["schemas"]["Grid"];
         };
@@ -1478,6 +1957,16 @@ export interface components {
              * @description The example that it came from.
              */
             example: string | null;
+            /**
+             * Layer
+             * @description Which layer it is, if its files hold several.
+             */
+            layer: string | null;
+            /**
+             * Layer Name
+             * @description What it is called as a layer, unless `layer_names` says otherwise.
+             */
+            layer_name: string;
             preview: components["schemas"]["Preview"];
             /**
              * Spec
@@ -1501,12 +1990,100 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** Offers */
+        Offers: {
+            /**
+             * Questions
+             * @description Columns that look like survival, but whose meaning is not sure.
+             */
+            questions: components["schemas"]["Question"][];
+            /**
+             * Time Columns
+             * @description The annotations that could be a time.
+             */
+            time_columns: string[];
+            /**
+             * Event Columns
+             * @description Those that could be an event, with their values.
+             */
+            event_columns: {
+                [key: string]: string[];
+            };
+            /**
+             * Covariates
+             * @description Those that a Cox model can adjust for.
+             */
+            covariates: string[];
+            /**
+             * Adjusted For
+             * @description The covariates in use, for the first endpoint.
+             */
+            adjusted_for: string[];
+        };
+        /** OnDatasets */
+        OnDatasets: {
+            /** Dataset Id */
+            dataset_id?: string | null;
+            /**
+             * Dataset Ids
+             * @description In its place: a dataset for each layer.
+             * @default []
+             */
+            dataset_ids?: string[];
+            /**
+             * Layer Names
+             * @description One for each dataset. By default each one's `layer_name`.
+             * @default []
+             */
+            layer_names?: string[];
+        };
         /** Option */
         Option: {
             /** Value */
             value: string;
             /** Label */
             label: string;
+        };
+        /** Overlap */
+        Overlap: {
+            /** Samples */
+            samples: number;
+            /** Layers */
+            layers: components["schemas"]["LayerSize"][];
+            /** Patterns */
+            patterns: components["schemas"]["Pattern"][];
+            /** Words */
+            words: string;
+            /** Problem */
+            problem: string | null;
+        };
+        /** Pattern */
+        Pattern: {
+            /** Layers */
+            layers: string[];
+            /** Samples */
+            samples: number;
+        };
+        /**
+         * Picture
+         * @description The first and last lines of data, and the lines that are not data.
+         */
+        Picture: {
+            /** Corner */
+            corner: string;
+            /** N Rows */
+            n_rows: number;
+            /** N Columns */
+            n_columns: number;
+            /** Rows */
+            rows: components["schemas"]["Line"][];
+            /** Columns */
+            columns: components["schemas"]["Line"][];
+            /**
+             * Cells
+             * @description Rows x columns, the way round that the file has them.
+             */
+            cells: string[][];
         };
         /** Prediction */
         Prediction: {
@@ -1541,7 +2118,7 @@ export interface components {
             samples_in?: ("rows" | "columns") | null;
             /**
              * Sheet
-             * @description The sheet of a workbook, the file in a zip or folder, or the layer of an AnnData file.
+             * @description The sheet of a workbook, the file in a zip or folder, or the layer or object in a file.
              */
             sheet?: string | null;
             /**
@@ -1566,6 +2143,32 @@ export interface components {
              * @default []
              */
             as_data?: string[];
+            /**
+             * Set aside
+             * @description Rows or columns to leave out altogether.
+             * @default []
+             */
+            set_aside?: string[];
+            /**
+             * Quantity
+             * @description Which to read, where each sample has several, such as TPM.
+             */
+            quantity?: string | null;
+            /**
+             * Sample column
+             * @description In a report with one value a row, the column of samples; none if the table is no such report.
+             */
+            sample_column?: string | null;
+            /**
+             * Feature column
+             * @description In a report with one value a row, the column of features.
+             */
+            feature_column?: string | null;
+            /**
+             * Blank cells
+             * @description Whether a cell without a value is 0 or is missing.
+             */
+            blanks?: ("zero" | "missing") | null;
             /**
              * Missing values
              * @description More texts or numbers that stand for a missing value.
@@ -1608,6 +2211,12 @@ export interface components {
              * @description The split to assign to.
              */
             k?: number | null;
+            /**
+             * Layer
+             * @description For an analysis of layers: which one each `file` is.
+             * @default []
+             */
+            layer?: string[];
         };
         /** Preview */
         Preview: {
@@ -1622,6 +2231,14 @@ export interface components {
              */
             kind: string;
             corner: components["schemas"]["Corner"];
+            /**
+             * Short Ids
+             * @description The corner's samples, by what differs in their ids.
+             * @default []
+             */
+            short_ids?: string[];
+            /** @description None where the file is no table of rows and columns. */
+            picture?: components["schemas"]["Picture"] | null;
             /** Annotations */
             annotations: components["schemas"]["Annotation"][];
             /** Feature Annotations */
@@ -1643,6 +2260,12 @@ export interface components {
             n_repeated: number;
             /** Controls */
             controls: string[];
+            /**
+             * Blanks
+             * @description Those controls that hold no specimen.
+             * @default []
+             */
+            blanks?: string[];
             replicates: components["schemas"]["Grouping"] | null;
         };
         /** Problem */
@@ -1659,6 +2282,23 @@ export interface components {
             message: string;
         };
         /**
+         * Question
+         * @description Columns that look like survival. To answer, name the time, the event and the value for an event.
+         */
+        Question: {
+            /** Time */
+            time: string[];
+            /** Event */
+            event: string;
+            /**
+             * Values
+             * @description The values in the event's column.
+             */
+            values: string[];
+            /** Message */
+            message: string;
+        };
+        /**
          * ReadOptions
          * @description Whatever is left unset is told from the file.
          */
@@ -1670,7 +2310,7 @@ export interface components {
             samples_in?: ("rows" | "columns") | null;
             /**
              * Sheet
-             * @description The sheet of a workbook, the file in a zip or folder, or the layer of an AnnData file.
+             * @description The sheet of a workbook, the file in a zip or folder, or the layer or object in a file.
              */
             sheet?: string | null;
             /**
@@ -1695,6 +2335,32 @@ export interface components {
              * @default []
              */
             as_data?: string[];
+            /**
+             * Set aside
+             * @description Rows or columns to leave out altogether.
+             * @default []
+             */
+            set_aside?: string[];
+            /**
+             * Quantity
+             * @description Which to read, where each sample has several, such as TPM.
+             */
+            quantity?: string | null;
+            /**
+             * Sample column
+             * @description In a report with one value a row, the column of samples; none if the table is no such report.
+             */
+            sample_column?: string | null;
+            /**
+             * Feature column
+             * @description In a report with one value a row, the column of features.
+             */
+            feature_column?: string | null;
+            /**
+             * Blank cells
+             * @description Whether a cell without a value is 0 or is missing.
+             */
+            blanks?: ("zero" | "missing") | null;
             /**
              * Missing values
              * @description More texts or numbers that stand for a missing value.
@@ -1753,6 +2419,12 @@ export interface components {
              */
             annotation_files: string[];
             /**
+             * Joined
+             * @description The tables, given or found beside it, that were joined.
+             * @default []
+             */
+            joined: string[];
+            /**
              * Sha256
              * @description Of the file as it was given.
              */
@@ -1762,6 +2434,7 @@ export interface components {
              * @default {
              *       "as_annotation": [],
              *       "as_data": [],
+             *       "set_aside": [],
              *       "missing": []
              *     }
              */
@@ -1771,6 +2444,7 @@ export interface components {
              * @default {
              *       "as_annotation": [],
              *       "as_data": [],
+             *       "set_aside": [],
              *       "missing": []
              *     }
              */
@@ -1787,6 +2461,36 @@ export interface components {
              * @default []
              */
             ranks: ("kingdom" | "phylum" | "class" | "order" | "family" | "genus" | "species" | "strain")[];
+            /**
+             * Layers
+             * @description The omics layers on offer. `sheet` takes these names too.
+             * @default []
+             */
+            layers: string[];
+            /**
+             * Quantities
+             * @description The choices for `quantity`.
+             * @default []
+             */
+            quantities: string[];
+            /**
+             * Columns
+             * @description The choices for `sample_column` and `feature_column`.
+             * @default []
+             */
+            columns: string[];
+            /**
+             * Is Distances
+             * @description The matrix is samples x samples, and holds distances.
+             * @default false
+             */
+            is_distances: boolean;
+            /**
+             * Gaps Are Untested
+             * @description A missing gene was not on that sample's panel.
+             * @default false
+             */
+            gaps_are_untested: boolean;
             /**
              * Notices
              * @default []
@@ -1833,7 +2537,7 @@ export interface components {
             samples_in?: ("rows" | "columns") | null;
             /**
              * Sheet
-             * @description The sheet of a workbook, the file in a zip or folder, or the layer of an AnnData file.
+             * @description The sheet of a workbook, the file in a zip or folder, or the layer or object in a file.
              */
             sheet?: string | null;
             /**
@@ -1858,6 +2562,32 @@ export interface components {
              * @default []
              */
             as_data?: string[];
+            /**
+             * Set aside
+             * @description Rows or columns to leave out altogether.
+             * @default []
+             */
+            set_aside?: string[];
+            /**
+             * Quantity
+             * @description Which to read, where each sample has several, such as TPM.
+             */
+            quantity?: string | null;
+            /**
+             * Sample column
+             * @description In a report with one value a row, the column of samples; none if the table is no such report.
+             */
+            sample_column?: string | null;
+            /**
+             * Feature column
+             * @description In a report with one value a row, the column of features.
+             */
+            feature_column?: string | null;
+            /**
+             * Blank cells
+             * @description Whether a cell without a value is 0 or is missing.
+             */
+            blanks?: ("zero" | "missing") | null;
             /**
              * Missing values
              * @description More texts or numbers that stand for a missing value.
@@ -1917,6 +2647,11 @@ export interface components {
             /** Format */
             format: number;
             /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "groups" | "continuum" | "confounded" | "none";
+            /**
              * K
              * @description 1 where the data show no groups.
              */
@@ -1943,6 +2678,19 @@ export interface components {
             sizes: {
                 [key: string]: number[];
             };
+            /**
+             * Evidence
+             * @description The evidence for each k, in words.
+             */
+            evidence: {
+                [key: string]: string;
+            };
+            /**
+             * Layers
+             * @description Their names, if there are several.
+             * @default []
+             */
+            layers?: string[];
             /**
              * Table
              * @description A row for each k.
@@ -2254,7 +3002,7 @@ export interface components {
              * @default auto
              * @enum {string}
              */
-            algorithm?: "auto" | "hierarchical" | "kmeans" | "pam" | "fcm";
+            algorithm?: "auto" | "hierarchical" | "kmeans" | "pam" | "spectral" | "nmf" | "gmm" | "fcm";
             /**
              * Distance
              * @description How unlike two samples are.
@@ -2350,8 +3098,11 @@ export interface components {
         Summary: {
             /** Verdict */
             verdict: string;
-            /** Outcome */
-            outcome?: string | null;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "groups" | "continuum" | "confounded" | "none";
             /** K */
             k: number;
             /**
@@ -2457,7 +3208,7 @@ export interface components {
             samples_in?: ("rows" | "columns") | null;
             /**
              * Sheet
-             * @description The sheet of a workbook, the file in a zip or folder, or the layer of an AnnData file.
+             * @description The sheet of a workbook, the file in a zip or folder, or the layer or object in a file.
              */
             sheet?: string | null;
             /**
@@ -2482,6 +3233,32 @@ export interface components {
              * @default []
              */
             as_data?: string[];
+            /**
+             * Set aside
+             * @description Rows or columns to leave out altogether.
+             * @default []
+             */
+            set_aside?: string[];
+            /**
+             * Quantity
+             * @description Which to read, where each sample has several, such as TPM.
+             */
+            quantity?: string | null;
+            /**
+             * Sample column
+             * @description In a report with one value a row, the column of samples; none if the table is no such report.
+             */
+            sample_column?: string | null;
+            /**
+             * Feature column
+             * @description In a report with one value a row, the column of features.
+             */
+            feature_column?: string | null;
+            /**
+             * Blank cells
+             * @description Whether a cell without a value is 0 or is missing.
+             */
+            blanks?: ("zero" | "missing") | null;
             /**
              * Missing values
              * @description More texts or numbers that stand for a missing value.
@@ -2519,6 +3296,16 @@ export interface components {
              * @description The table. Repeat it for the files of one study.
              */
             file: string[];
+            /**
+             * Like
+             * @description For new samples: the analysis whose features tell which way round it is.
+             */
+            like?: string | null;
+            /**
+             * Layer
+             * @description Which layer of that analysis it is.
+             */
+            layer?: string | null;
         };
     };
     responses: never;
@@ -3097,22 +3884,28 @@ export interface operations {
             };
         };
     };
-    list_analyses: {
+    take_layers: {
         parameters: {
             query?: never;
             header?: never;
-            path?: never;
+            path: {
+                id: string;
+            };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LayersRequest"] | null;
+            };
+        };
         responses: {
             /** @description Successful Response */
-            200: {
+            201: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Analysis"][];
+                    "application/json": components["schemas"]["NewDataset"][];
                 };
             };
             /** @description The request was refused. 429 comes with Retry-After. */
@@ -3135,7 +3928,7 @@ export interface operations {
             };
         };
     };
-    submit_analysis: {
+    get_overlap: {
         parameters: {
             query?: never;
             header?: never;
@@ -3144,17 +3937,17 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["AnalysisRequest"];
+                "application/json": components["schemas"]["OnDatasets"];
             };
         };
         responses: {
             /** @description Successful Response */
-            202: {
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NewAnalysis"];
+                    "application/json": components["schemas"]["Overlap"];
                 };
             };
             /** @description The request was refused. 429 comes with Retry-After. */
@@ -3359,6 +4152,86 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Analysis"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    list_analyses: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Analysis"][];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    submit_analysis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnalysisRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewAnalysis"];
                 };
             };
             /** @description The request was refused. 429 comes with Retry-After. */
@@ -3917,14 +4790,20 @@ export interface operations {
             };
         };
     };
-    list_comparisons: {
+    add_gene_sets: {
         parameters: {
             query?: never;
             header?: never;
-            path?: never;
+            path: {
+                id: string;
+            };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["GeneSetsForm"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -3932,7 +4811,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Comparison"][];
+                    "application/json": components["schemas"]["Analysis"];
                 };
             };
             /** @description The request was refused. 429 comes with Retry-After. */
@@ -3955,16 +4834,99 @@ export interface operations {
             };
         };
     };
-    submit_comparison: {
+    remove_gene_sets: {
         parameters: {
             query?: never;
             header?: never;
-            path?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Analysis"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    submit_agreement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    submit_prediction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
             cookie?: never;
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ComparisonRequest"];
+                "application/json": components["schemas"]["CohortRequest"];
             };
         };
         responses: {
@@ -3974,7 +4936,335 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NewComparison"];
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    submit_validation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CohortRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    list_additions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"][];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    get_addition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    delete_addition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    change_addition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AdditionChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    watch_addition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                    "text/event-stream": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                    "text/event-stream": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    cancel_addition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    get_assignments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prediction"];
                 };
             };
             /** @description The request was refused. 429 comes with Retry-After. */
@@ -4179,6 +5469,86 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    list_comparisons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"][];
+                };
+            };
+            /** @description The request was refused. 429 comes with Retry-After. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+            /** @description 503 while the database is away; 507 when the disk is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorResponse"];
+                };
+            };
+        };
+    };
+    submit_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ComparisonRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewComparison"];
                 };
             };
             /** @description The request was refused. 429 comes with Retry-After. */

@@ -16,11 +16,11 @@ interface Props {
 /** How one of several data sets was read: a line, which opens. */
 export function ChosenDataset({ dataset, name = dataset.name, model, corrections }: Props) {
   return (
-      <Disclosure
-        label={`${name}: read as ${shape(dataset)}, ${label(dataset.preview.kind).toLowerCase()}`}
-        closed={<Notices notices={dataset.preview.reading.notices} />}
-      >
-        <Reading title={`The reading of ${name}`} dataset={dataset} model={model} corrections={corrections} />
-      </Disclosure>
+    <Disclosure
+      label={`${name}: read as ${shape(dataset)}, ${label(dataset.preview.kind).toLowerCase()}`}
+      closed={<Notices notices={dataset.preview.reading.notices} />}
+    >
+      <Reading title={`The reading of ${name}`} dataset={dataset} model={model} corrections={corrections} />
+    </Disclosure>
   );
 }

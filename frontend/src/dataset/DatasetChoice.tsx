@@ -42,7 +42,7 @@ export function AddDataset({ label, withExamples, ids, onChange }: Props & { lab
   const [uploading, upload] = useDisclosure();
 
   function add(dataset: Api<"Dataset">) {
-void keepDataset(dataset);
+    void keepDataset(dataset);
     upload.close();
     onChange([...new Set([...ids, dataset.id])]);
   }

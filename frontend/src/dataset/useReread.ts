@@ -19,7 +19,7 @@ export function useReread(old: Api<"Dataset">) {
       return old.mine ? body(client.PUT(path, request)) : body(client.POST(path, request));
     },
     onSuccess: (dataset) => {
-void keepDataset(dataset);
+      void keepDataset(dataset);
       if (!old.mine) openCopy(dataset);
     },
   });

@@ -63,7 +63,7 @@ export function LayersSetup({ ids, name, schemas, earlier }: Props) {
   const names = named.map(({ name }) => name);
   const { correctionsOf, obstacles } = useCorrections(datasets, schemas.ReadOptions);
   const overlap = useOverlap(datasets, names);
-const matched = rows.length > 1 && overlap.data;
+  const matched = rows.length > 1 && overlap.data;
   const chosen = layers.map(({ id }) => id);
   const choose = (next: string[]) => setLayers(next.map((id) => layers.find((layer) => layer.id === id) ?? { id }));
   const isLoading = queries.some((query) => query.isLoading);
@@ -94,10 +94,10 @@ const matched = rows.length > 1 && overlap.data;
         {rows.length > 1 && <Overlap query={overlap} />}
       </Card>
       <SpecForm
-datasets={datasets}
-layers={{ names, spec: specOf(named, schemas.Spec) }}
-name={name ?? names.join(" + ")}
-summary={`${count(rows.length, "layer")}${matched ? ` of ${count(matched.samples, "sample")}` : ""}`}
+        datasets={datasets}
+        layers={{ names, spec: specOf(named, schemas.Spec) }}
+        name={name ?? names.join(" + ")}
+        summary={`${count(rows.length, "layer")}${matched ? ` of ${count(matched.samples, "sample")}` : ""}`}
         model={schemas.Spec}
         earlier={earlier}
         obstacles={[

@@ -14,7 +14,7 @@ export function useOverlap(datasets: Api<"Dataset">[], names: string[]) {
     JSON.stringify({ dataset_ids: datasets.map(({ id }) => id), layer_names: names }),
     300,
   );
-  const asked = JSON.parse(request) as Api<"OverlapRequest">;
+  const asked = JSON.parse(request) as { dataset_ids: string[]; layer_names: string[] };
   return useQuery({
     queryKey: ["overlap", request, datasets.map(({ preview }) => preview.reading)],
     queryFn: ({ signal }) => body(client.POST("/api/v1/overlap", { body: asked, signal })),

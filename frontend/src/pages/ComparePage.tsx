@@ -47,7 +47,9 @@ export function ComparePage() {
         text="Run several ways of clustering side by side, and score them against classes that you know."
       />
       <Loaded query={models}>
-        {(schemas) => !earlier.isLoading && <GridForm key={earlier.data?.id} schemas={schemas} earlier={earlier.data} />}
+        {(schemas) =>
+          !earlier.isLoading && <GridForm key={earlier.data?.id} schemas={schemas} earlier={earlier.data} />
+        }
       </Loaded>
     </Stack>
   );
@@ -83,8 +85,16 @@ function GridForm({ schemas, earlier }: { schemas: Models; earlier?: Api<"Compar
     <Stack>
       <Card title="1. Choose data sets" caption="With several, the methods are also ranked across them.">
         <HeldDatasets ids={ids} onChange={setIds} />
-<AddDataset label="Upload a table" withExamples ids={ids} onChange={setIds} />
-        {datasets.map((dataset, index) => <ChosenDataset key={dataset.id} dataset={dataset} name={names[index]} model={schemas.ReadOptions} corrections={correctionsOf(dataset)} />)}
+        <AddDataset label="Upload a table" withExamples ids={ids} onChange={setIds} />
+        {datasets.map((dataset, index) => (
+          <ChosenDataset
+            key={dataset.id}
+            dataset={dataset}
+            name={names[index]}
+            model={schemas.ReadOptions}
+            corrections={correctionsOf(dataset)}
+          />
+        ))}
       </Card>
       <RunForm
         label="Run comparison"

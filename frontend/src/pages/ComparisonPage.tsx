@@ -15,9 +15,12 @@ export function ComparisonPage() {
 }
 
 /** The server's short names for methods, which scripts rely on, in the words that it gives for readers. */
-function inWords(row: Row, words: Record<string, string>): Row {
+function inWords(row: Row, words: Record<string, string> = {}): Row {
   const methods = ["spec", "other"].filter((column) => column in row);
-  return { ...row, ...Object.fromEntries(methods.map((column) => [column, words[row[column] as string]])) };
+  return {
+    ...row,
+    ...Object.fromEntries(methods.map((column) => [column, words[row[column] as string] ?? row[column]])),
+  };
 }
 
 function Done({ comparison }: { comparison: Api<"Comparison"> }) {

@@ -16,7 +16,7 @@ export function HomePage() {
   const first = examples.data?.[0];
 
   function open(dataset: Api<"Dataset">) {
-void keepDataset(dataset);
+    void keepDataset(dataset);
     void navigate(`/datasets/${dataset.id}`);
   }
   const layers = useLayers();
@@ -37,8 +37,16 @@ void keepDataset(dataset);
         </Text>
       </Stack>
       <Paper withBorder p="lg">
-<Stack><Upload onRead={open} />
-<Text size="sm" c="dimmed">Several kinds of data on the same samples? <Anchor component={Link} to="/layers" inherit underline="always">Analyse them together, as layers</Anchor>.</Text></Stack>
+        <Stack>
+          <Upload onRead={open} />
+          <Text size="sm" c="dimmed">
+            Several kinds of data on the same samples?{" "}
+            <Anchor component={Link} to="/layers" inherit underline="always">
+              Analyse them together, as layers
+            </Anchor>
+            .
+          </Text>
+        </Stack>
       </Paper>
       <Stack component="section" aria-labelledby="examples" gap="sm">
         <Group justify="space-between">
@@ -53,12 +61,7 @@ void keepDataset(dataset);
           {(all) => (
             <SimpleGrid cols={{ base: 1, xs: 2, md: 4 }} spacing="sm">
               {all.map(({ name, title, description }) => (
-                <UnstyledButton
-                  key={name}
-                  className="choice"
-                  p="md"
-                  onClick={() => opening || example.mutate(name)}
-                >
+                <UnstyledButton key={name} className="choice" p="md" onClick={() => opening || example.mutate(name)}>
                   <Stack gap={4} component="span">
                     <Text component="span" fw={600} size="sm">
                       {title} {opening === name && <Loader size={12} ml={6} />}

@@ -23,7 +23,7 @@ export function useGrouping(dataset: Api<"Dataset"> | undefined, spec: Values) {
       const request = { ...at(dataset!.id), body: JSON.parse(options) as Values, signal };
       return body(client.POST("/api/v1/datasets/{id}/replicates", request));
     },
-enabled: !!dataset,
+    enabled: !!dataset,
     initialData: options === "{}" ? dataset?.preview.replicates : undefined,
     placeholderData: keepPreviousData,
   });

@@ -23,7 +23,14 @@ export function Setup({ dataset, schemas, earlier }: Props) {
         model={schemas.ReadOptions}
         corrections={correctionsOf(dataset)}
       />
-      <SpecForm datasets={[dataset]} name={dataset.name} summary={shape(dataset)} model={schemas.Spec} earlier={earlier} obstacles={obstacles} />
+      <SpecForm
+        datasets={[dataset]}
+        name={dataset.name}
+        summary={shape(dataset)}
+        model={schemas.Spec}
+        earlier={earlier}
+        obstacles={obstacles}
+      />
     </Stack>
   );
 }

@@ -41,16 +41,23 @@ interface Props {
 }
 
 export function SpecForm({ datasets, layers, model, earlier, obstacles, ...data }: Props) {
-const only = layers ? undefined : datasets[0];
+  const only = layers ? undefined : datasets[0];
   const [values, setValues] = useDraft<Values>("options", earlier?.spec ?? only?.spec ?? {});
   const [name, setName] = useDraft("name", "");
   const usualName = earlier?.name ?? data.name;
   const spec = changed(model, { ...values, ...layers?.spec });
-const input = layers ? { dataset_ids: datasets.map(({ id }) => id), layer_names: layers.names } : { dataset_id: only?.id };
+  const input = layers
+    ? { dataset_ids: datasets.map(({ id }) => id), layer_names: layers.names }
+    : { dataset_id: only?.id };
   const submission = useSubmit("analyses", () =>
     body(
       client.POST("/api/v1/analyses", {
-        body: { ...input, spec, name: name.trim() || (earlier ? null : data.name), rerun_of: earlier?.mine ? earlier.id : null },
+        body: {
+          ...input,
+          spec,
+          name: name.trim() || (earlier ? null : data.name),
+          rerun_of: earlier?.mine ? earlier.id : null,
+        },
       }),
     ),
   );
@@ -65,7 +72,7 @@ const input = layers ? { dataset_ids: datasets.map(({ id }) => id), layer_names:
   const titles = hidden.map((name) => model.properties?.[name]?.title?.toLowerCase());
   const grouping = useGrouping(only, spec);
   const summary = [
-data.summary,
+    data.summary,
     grouping.data && `Replicates are merged into ${count(grouping.data.n_specimens, "specimen")}`,
     `Method: ${label(method)}`,
     hidden.length && `Also set: ${titles.join(", ")}`,

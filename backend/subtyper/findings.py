@@ -45,18 +45,26 @@ class Findings:
     """Samples are in the order of the input. Without a k, `labels` uses `k` and everything else `best_k`."""
 
     spec: Spec
+    """The options that were asked for."""
     k: int
     """The number of groups: 1 where the data show none, unless the spec fixed it."""
     best_k: int
     """The strongest split into two or more, whatever the verdict."""
     p_value: float | None
+    """Of the test against data without groups; None if it was skipped."""
     verdict: str
+    """The answer, in a sentence or two."""
     supported: list[int]
+    """The numbers of groups that are well supported."""
     outliers: list[str]
+    """The samples that were set aside from the test, as unlike all the others."""
     table: pd.DataFrame
+    """A row of scores and evidence for each k."""
     record: list[Step]
     warnings: list[Notice]
+    """What deserves a second look. Each has a `code` and a `message`."""
     provenance: dict[str, Any]
+    """The versions, the seed, and the input's hash and reading."""
     weighting_comparison: WeightingComparison | None
     prepared: Prepared
     solution: Solution
@@ -66,7 +74,18 @@ class Findings:
     """What other methods found, once `with_agreement` has asked them."""
 
     def displayed(self, display: Display | None = None, **changes: Any) -> Self:
-        """The same analysis shown another way: see `Display`."""
+        """The same analysis, shown another way in every figure, table and file.
+
+        Args:
+            display: A whole `Display`, in place of this result's.
+            **changes: Its fields: `hidden`, `identifiers`, `names`, `survival`, `adjust_for` and `gene_sets`.
+
+        Returns:
+            A result with that display. This one is unchanged.
+
+        Example:
+            >>> result.displayed(hidden=["diagnosis"], adjust_for=["age"]).save("to-share")
+        """
         shown = replace(self, display=(display or self.display).changed(**changes))
         kept = {
             "matrix",
@@ -109,6 +128,7 @@ class Findings:
 
     @property
     def ks(self) -> list[int]:
+        """The numbers of groups that were tried."""
         return self.table.index.tolist()
 
     @property
@@ -162,19 +182,16 @@ class Findings:
     def layers_at(self, k: int | None) -> pd.DataFrame:
         """What each layer adds to the joint groups.
 
-        Parameters
-        ----------
-        k : The number of groups.
+        Args:
+            k: The number of groups.
 
-        Returns
-        -------
-        A row for each layer, and none for a single table. It has the samples, the features that were clustered, its
-        share of the joint distance, the agreement of its own groups with the joint ones, the same for the groups
-        without it, how much of it the joint groups have explained, and whether it carries them.
+        Returns:
+            A row for each layer, and none for a single table. It has the samples, the features that were clustered, its
+            share of the joint distance, the agreement of its own groups with the joint ones, the same for the groups
+            without it, how much of it the joint groups have explained, and whether it carries them.
 
-        Example
-        -------
-        >>> result.layers_at(2)
+        Example:
+            >>> result.layers_at(2)
         """
         return contributions(self.fusion, self.labels(self.checked_k(k)) - 1)
 
@@ -186,6 +203,7 @@ class Findings:
 
     @property
     def feature_weights(self) -> "pd.Series[float]":
+        """The weight of each clustered feature."""
         return self.prepared.weights
 
     @property
@@ -198,6 +216,7 @@ class Findings:
 
     @property
     def annotations(self) -> pd.DataFrame:
+        """A row for each analysed sample."""
         return self.prepared.data.annotations
 
     @property
@@ -234,6 +253,7 @@ class Findings:
         return self._consensus().window(self.checked_k(k), rows, columns)
 
     def cdf(self, k: int | None = None) -> "pd.Series[float]":
+        """The share of pairs of samples at or below each consensus."""
         shares = self._consensus().at(self.checked_k(k))["cdf"]
         return pd.Series(shares, pd.Index(np.arange(len(shares)) / (len(shares) - 1), name="consensus"), name="cdf")
 

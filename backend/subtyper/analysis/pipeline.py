@@ -35,23 +35,20 @@ def run(
 ) -> Result:
     """Finds out whether the samples fall into groups, how many, and how far to trust them.
 
-    Parameters
-    ----------
-    data : Whatever `read` takes or returns. For several omics layers, a dict of those by name, or a MuData.
-    spec : Options, as a Spec or a dict.
-    annotations : A table, or a list of tables, that describe the samples.
-    samples_in : "rows" or "columns", if the file does not show it.
-    progress : Called with the share that is done, and the name of the step.
-    share : Lets several workers share one analysis. Scripts have no need of it.
-    options : Any option of `Spec`, which overrides `spec`.
+    Args:
+        data: Whatever `read` takes or returns. For several omics layers, a dict of those by name, or a MuData.
+        spec: Options, as a Spec or a dict.
+        annotations: A table, or a list of tables, that describe the samples.
+        samples_in: "rows" or "columns", if the file does not show it.
+        progress: Called with the share that is done, and the name of the step.
+        share: Lets several workers share one analysis. Scripts have no need of it.
+        **options: Any option of `Spec`, which overrides `spec`.
 
-    Returns
-    -------
-    The Result.
+    Returns:
+        The Result.
 
-    Example
-    -------
-    >>> result = subtyper.run("counts.tsv", annotations="clinical.csv", k=(2, 6))
+    Example:
+        >>> result = subtyper.run("counts.tsv", annotations="clinical.csv", k=(2, 6))
     """
     spec = Spec.parse((spec.model_dump() if isinstance(spec, Spec) else spec or {}) | options)
     work = Work(progress or quietly, share or in_turn)

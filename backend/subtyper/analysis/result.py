@@ -34,26 +34,37 @@ Columns: TypeAlias = str | Sequence[str] | None
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Findings):
-    """Samples are in the order of the input. Without a k, `labels` uses `k` and everything else `best_k`."""
+    """A finished analysis. It holds every k that was tried, so no method needs a new run.
+
+    Samples are in the order of the input. Without a k, `labels` uses `k` and everything else `best_k`.
+    """
 
     def markers(self, k: int | None = None) -> pd.DataFrame:
-        """A row for each group and feature, by group and then by effect. One group has no rest, and so no rows."""
+        """Compares each feature between each group and the rest.
+
+        Args:
+            k: The number of groups. One group has no rest, and so no rows.
+
+        Returns:
+            A row for each group and feature, the most raised first: its effect from −1 to 1, its mean and prevalence
+            inside and outside the group, p_value and fdr.
+
+        Example:
+            >>> result.markers().groupby("cluster").head(5)
+        """
         return self.markers().iloc[:0] if k == 1 else markers(self.grouping(k))
 
     def associations(self, k: int | None = None) -> pd.DataFrame:
         """Tests each annotation against the groups, counting a subject once.
 
-        Parameters
-        ----------
-        k : The number of groups.
+        Args:
+            k: The number of groups.
 
-        Returns
-        -------
-        A row for each annotation, the clearest first: n, test, measure, effect (0 to 1), p_value and fdr.
+        Returns:
+            A row for each annotation, the clearest first: n, test, measure, effect (0 to 1), p_value and fdr.
 
-        Example
-        -------
-        >>> result.associations().head()
+        Example:
+            >>> result.associations().head()
         """
         return associations(self.grouping(k)).copy()
 
@@ -62,20 +73,17 @@ class Result(Findings):
     ) -> pd.DataFrame:
         """Compares the groups' survival. Where names and values do not settle what the event is, it asks.
 
-        Parameters
-        ----------
-        k : The number of groups.
-        time : The annotation with the times; or two, the first for events and the second for the rest.
-        event : The annotation that says whether the event happened. By default, every endpoint that is recognised.
-        event_value : Its value, or a list of its values, for an event. The others are censored.
+        Args:
+            k: The number of groups.
+            time: The annotation with the times; or two, the first for events and the second for the rest.
+            event: The annotation that says whether the event happened. By default, every endpoint that is recognised.
+            event_value: Its value, or a list of its values, for an event. The others are censored.
 
-        Returns
-        -------
-        A row for each endpoint and group: n, events, median, and the log-rank test of all the groups.
+        Returns:
+            A row for each endpoint and group: n, events, median, and the log-rank test of all the groups.
 
-        Example
-        -------
-        >>> result.survival(time="followup_days", event="survival", event_value="No")
+        Example:
+            >>> result.survival(time="os_months", event="os_event", event_value=1)
         """
         columns = SurvivalColumns.parse({"time": time, "event": event, "event_value": event_value})
         table = survival(self.grouping(k), asked_endpoints(self.cohort, columns))
@@ -92,21 +100,18 @@ class Result(Findings):
     ) -> pd.DataFrame:
         """Fits a Cox model of the groups and some covariates, over the subjects that have them all.
 
-        Parameters
-        ----------
-        k : The number of groups.
-        adjust_for : Annotations. Numbers enter as they are, and text as categories.
-        time, event, event_value : As for `survival`. By default the first endpoint.
+        Args:
+            k: The number of groups.
+            adjust_for: Annotations. Numbers enter as they are, and text as categories.
+            time, event, event_value: As for `survival`. By default the first endpoint.
 
-        Returns
-        -------
-        A row for each term: groups 2 to k against group 1, and then the covariates. It has hazard_ratio with its 95%
-        interval from low to high, p_value, proportional_p_value (small if the ratio changes with time), and
-        groups_p_value (for all that the groups add). Where there can be no ratio, note says why.
+        Returns:
+            A row for each term: groups 2 to k against group 1, and then the covariates. It has hazard_ratio with its
+            95% interval from low to high, p_value, proportional_p_value (small if the ratio changes with time), and
+            groups_p_value (for all that the groups add). Where there can be no ratio, note says why.
 
-        Example
-        -------
-        >>> result.cox(adjust_for=["age", "stage"])
+        Example:
+            >>> result.cox(adjust_for=["age", "stage"])
         """
         columns = SurvivalColumns.parse({"time": time, "event": event, "event_value": event_value})
         names = dict.fromkeys([adjust_for] if isinstance(adjust_for, str) else adjust_for)
@@ -115,57 +120,48 @@ class Result(Findings):
     def enrichment(self, k: int | None = None, gene_sets: GeneSets | Sequence[GeneSets] | None = None) -> pd.DataFrame:
         """Tests which sets of genes each group raises or lowers, against the other measured features.
 
-        Parameters
-        ----------
-        k : The number of groups.
-        gene_sets : A GMT file, a mapping from names to members, or a list of these. By default the built-in Gene
-            Ontology processes, and any sets that were added to the result.
+        Args:
+            k: The number of groups.
+            gene_sets: A GMT file, a mapping from names to members, or a list of these. By default the built-in Gene
+                Ontology processes, and any sets that were added to the result.
 
-        Returns
-        -------
-        A row for each group and set, by p-value: cluster, gene_set, direction ("up" or "down"), score, p_value, fdr,
-        n_genes, and genes (the ten that lead it).
+        Returns:
+            A row for each group and set, by p-value: cluster, gene_set, direction ("up" or "down"), score, p_value,
+            fdr, n_genes, and genes (the ten that lead it).
 
-        Example
-        -------
-        >>> result.enrichment().query("direction == 'up'").groupby("cluster").head(3)
+        Example:
+            >>> result.enrichment().query("direction == 'up'").groupby("cluster").head(3)
         """
         return enrichment(self.grouping(k), asked_collections(self.cohort, gene_sets))
 
     def with_agreement(self, progress: Progress | None = None, share: Share | None = None) -> Self:
         """Clusters the same values by a handful of other methods, to see which groups and samples hold.
 
-        Parameters
-        ----------
-        progress : Called with the share done, from 0 to 1, and a few words.
-        share : Lets several processes divide the work.
+        Args:
+            progress: Called with the share done, from 0 to 1, and a few words.
+            share: Lets several processes divide the work.
 
-        Returns
-        -------
-        A result that also has `agreement`, and the figures and tables "methods_by_group" and "methods_by_sample".
-        This one is unchanged.
+        Returns:
+            A result that also has `agreement`, and the figures and tables "methods_by_group" and "methods_by_sample".
+            This one is unchanged.
 
-        Example
-        -------
-        >>> result.with_agreement().save("results")
+        Example:
+            >>> result.with_agreement().save("results")
         """
         return replace(self, agreement=other_methods(self, Work(progress or quietly, share or in_turn)))
 
     def name_groups(self, names: Mapping[int, str], k: int | None = None) -> Self:
         """Gives groups your own names, which every figure, table and file then uses.
 
-        Parameters
-        ----------
-        names : By group number. An empty name takes a name away.
-        k : The number of groups at which they apply.
+        Args:
+            names: By group number. An empty name takes a name away.
+            k: The number of groups at which they apply.
 
-        Returns
-        -------
-        A result with the names. This one is unchanged.
+        Returns:
+            A result with the names. This one is unchanged.
 
-        Example
-        -------
-        >>> result.name_groups({1: "Immune", 2: "Stromal"}).save("results")
+        Example:
+            >>> result.name_groups({1: "Immune", 2: "Stromal"}).save("results")
         """
         return self.displayed(self.display.with_names(self.checked_k(k), names))
 
@@ -175,15 +171,14 @@ class Result(Findings):
     def annotate(self, data: Any, key: str = "subtype", k: int | None = None) -> None:
         """Writes the groups into the `obs` of an AnnData or a MuData.
 
-        Parameters
-        ----------
-        data : Its samples are matched by id. One that was not analysed gets no group.
-        key : The column for the groups. The confidence goes beside it, in key + "_confidence".
-        k : The number of groups. By default the verdict's, which is 1 where there are none.
+        Args:
+            data: Its samples are matched by id. One that was not analysed gets no group.
+            key: The column for the groups. The confidence goes beside it, in key + "_confidence".
+            k: The number of groups. By default the verdict's, which is 1 where there are none.
 
-        Example
-        -------
-        >>> result.annotate(adata)
+        Example:
+            >>> from anndata import AnnData
+            >>> result.annotate(AnnData(result.profiles))
         """
         write_groups(self, data.obs, key, self.k if k is None else k)
 
@@ -191,15 +186,16 @@ class Result(Findings):
 >>>>>>> Stashed changes
         """One of the tables of the report.
 
-        Parameters
-        ----------
-        name : The name of its file, without ".csv".
-        k : The number of groups.
-        choices : What the page lets you choose for it.
+        Args:
+            name: The name of its file, without ".csv".
+            k: The number of groups.
+            **choices: What the page lets you choose for it.
 
-        Example
-        -------
-        >>> result.tabulate("groups", k=3)
+        Returns:
+            The table as its CSV file has it.
+
+        Example:
+            >>> result.tabulate("groups", k=3)
         """
         return tables.table(self, name, View.parse({"k": k, **choices})).copy()
 
@@ -207,7 +203,19 @@ class Result(Findings):
         return predict(self, new_samples, k)
 
     def figure(self, name: str, k: int | None = None, **view: Any) -> Any:
-        """A plotly Figure."""
+        """Draws one of the figures of the report.
+
+        Args:
+            name: Such as "heatmap", "map", "consensus" or "survival". A wrong name is answered with the right ones.
+            k: The number of groups.
+            **view: What the page lets you choose for it, such as `feature`; and `journal=True` for a set size.
+
+        Returns:
+            A Plotly figure, which a notebook shows.
+
+        Example:
+            >>> result.figure("heatmap", k=3, features="all")
+        """
         from plotly.graph_objects import Figure
 
         return Figure(figures.figure(self, name, View.parse({"k": k, **view})))
@@ -215,18 +223,15 @@ class Result(Findings):
     def save(self, folder: str | Path, k: int | None = None) -> Path:
         """Writes the tables and the report, and what `subtyper.load` needs. It replaces only files that it wrote.
 
-        Parameters
-        ----------
-        folder : Made if it is not there.
-        k : The number of groups in the tables and the report.
+        Args:
+            folder: Made if it is not there.
+            k: The number of groups in the tables and the report.
 
-        Returns
-        -------
-        The path of the report.
+        Returns:
+            The path of the report.
 
-        Example
-        -------
-        >>> result.save("results", k=4)
+        Example:
+            >>> result.save("results")
         """
         return exports.save(self, Path(folder), storage.store, k)
 
@@ -238,5 +243,15 @@ class Result(Findings):
 
 
 def load(folder: str | Path) -> Result:
-    """The analysis that `Result.save` or `subtyper run --out` wrote to this folder."""
+    """Opens a saved analysis, of this release or an earlier one.
+
+    Args:
+        folder: What `Result.save` or `subtyper run --out` wrote.
+
+    Returns:
+        The Result.
+
+    Example:
+        >>> result = subtyper.load("results")
+    """
     return Result(**vars(storage.load(Path(folder))))

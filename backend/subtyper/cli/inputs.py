@@ -24,7 +24,7 @@ _OPTIONS = [
         "--layer",
         multiple=True,
         metavar="NAME=FILE",
-        help=f"An omics layer, in place of FILES. Repeat a NAME for a layer in several files. FILE may be {EXAMPLE}NAME.",
+        help=f"An omics layer, in place of FILES. Repeat a NAME for its further files. FILE may be {EXAMPLE}NAME.",
     ),
     click.option(
         "--layer-reading",

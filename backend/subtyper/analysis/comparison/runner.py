@@ -28,13 +28,17 @@ Data: TypeAlias = str | Path | Dataset | pd.DataFrame
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
+    """What `subtyper.compare` returns."""
+
     grid: Grid
     described: list[ComparisonTable]
     warnings: list[Notice]
+    """Among them, the analyses that could not run, and why."""
     provenance: dict[str, Any]
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables by name. "scores" has a row for each data set and method."""
         return {table.name: table.frame for table in self.described}
 
     def summary(self) -> dict[str, Any]:
@@ -60,7 +64,7 @@ class Comparison:
         }
 
     def save(self, folder: str | Path) -> None:
-        """Write result.json, and each table as CSV, replacing only the files of an earlier comparison."""
+        """Writes result.json, and each table as CSV, replacing only the files of an earlier comparison."""
 
         def write(empty: Path) -> dict[str, Any]:
             for name, frame in self.tables.items():
@@ -81,7 +85,22 @@ def compare(
     share: Share | None = None,
     **options: Any,
 ) -> Comparison:
-    """Run every spec of a grid on every data set. Keywords are the fields of Grid; any other goes to every spec."""
+    """Runs several methods on one or more data sets, and scores them side by side.
+
+    Args:
+        datasets: A file, a Dataset or a DataFrame; or a list of these, or a dict of them by name.
+        grid: What to run, as a `Grid`. The keywords can say the same.
+        progress, share: As for `run`.
+        **options: `preset`, `specs` or `vary` say which methods run; `labels` names the known classes, with commas
+            if the data sets name them differently; `noise` and `repeats` add runs. Any option of `run` goes to all.
+
+    Returns:
+        A Comparison.
+
+    Example:
+        >>> comparison = subtyper.compare("table.csv", vary={"distance": ["euclidean", "pearson"]}, labels="diagnosis")
+        >>> comparison.tables["scores"]
+    """
     fields = (grid.model_dump() if grid else {}) | {key: options[key] for key in options if key in Grid.model_fields}
     if shared := {key: value for key, value in options.items() if key not in Grid.model_fields}:
         fields["options"] = {**fields.get("options", {}), **shared}

@@ -8,11 +8,8 @@ from typing import Any, Self, TypeAlias
 import pandas as pd
 
 from subtyper.analysis import storage
-<<<<<<< Updated upstream
 from subtyper.analysis.agreement import other_methods
-=======
 from subtyper.analysis.annotating import write_groups
->>>>>>> Stashed changes
 from subtyper.describe.associations import associations
 from subtyper.describe.markers import markers
 from subtyper.describe.pathways.enrichment import enrichment
@@ -165,9 +162,6 @@ class Result(Findings):
         """
         return self.displayed(self.display.with_names(self.checked_k(k), names))
 
-<<<<<<< Updated upstream
-    def tabulate(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
-=======
     def annotate(self, data: Any, key: str = "subtype", k: int | None = None) -> None:
         """Writes the groups into the `obs` of an AnnData or a MuData.
 
@@ -183,7 +177,6 @@ class Result(Findings):
         write_groups(self, data.obs, key, self.k if k is None else k)
 
     def tabulate(self, name: str, k: int | None = None, **choices: Any) -> pd.DataFrame:
->>>>>>> Stashed changes
         """One of the tables of the report.
 
         Args:

@@ -1,7 +1,9 @@
 """A user of the REST API, for tests and benchmarks."""
 
+import io
 import json
 import os
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,6 +28,12 @@ def three_groups(n_samples=30, n_features=12, seed=0):
     return pd.DataFrame(values.round(3), samples, [f"gene{number}" for number in range(n_features)])
 
 
+def two_layers(n_samples=30):
+    """The same three groups in each. The last three samples lack the second layer."""
+    protein = three_groups(n_samples, 8, seed=1).rename(columns=lambda name: name.replace("gene", "protein"))
+    return {"mrna": three_groups(n_samples), "protein": protein.iloc[:-3]}
+
+
 def long_table():
     """Groups that overlap, so that a lost or repeated draw would change the scores."""
     return three_groups(400) + np.random.default_rng(1).normal(0, 6, (400, 12)).round(3)
@@ -37,12 +45,26 @@ class User(httpx.Client):
     def __init__(self, site, **options):
         super().__init__(base_url=f"{site.url}/api/v1", timeout=180, trust_env=False, **options)
 
-    def upload(self, frame=None, **fields):
-        frame = three_groups() if frame is None else frame
-        return expect(201, self.post("/datasets", files={"file": ("table.csv", frame.to_csv())}, data=fields))
+    def upload(self, frame=None, annotations=None, name="table.csv", **fields):
+        files = {"file": (name, (three_groups() if frame is None else frame).to_csv())}
+        if annotations is not None:
+            files["annotations"] = ("clinical.csv", annotations.to_csv())
+        return expect(201, self.post("/datasets", files=files, data=fields))
 
     def submit(self, dataset, spec=QUICK):
-        return expect(202, self.post("/analyses", json={"dataset_id": dataset["id"], "spec": spec}))
+        """A list of datasets is a list of layers."""
+        data = (
+            {"dataset_ids": [each["id"] for each in dataset]}
+            if isinstance(dataset, list)
+            else {"dataset_id": dataset["id"]}
+        )
+        return expect(202, self.post("/analyses", json=data | {"spec": spec}))
+
+    def add(self, analysis, what, **body):
+        """The finished addition."""
+        job = self.wait(expect(202, self.post(f"/analyses/{analysis['id']}/{what}", json=body)), "additions")
+        assert job["status"] == "done", job["error"]
+        return job
 
     def status(self, job, noun="analyses"):
         return expect(200, self.get(f"/{noun}/{job['id']}"))
@@ -79,6 +101,24 @@ def refusal(status, response):
     assert set(error) == {"code", "message"}
     assert "Traceback" not in error["message"]
     return error
+
+
+def unpacked(content):
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return content.decode()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return "".join(unpacked(archive.read(name)) for name in archive.namelist())
+
+
+def everything(user, job):
+    """The text of each answer that the link can reach, by its route."""
+    path = f"/analyses/{job['id']}"
+    contents = expect(200, user.get(f"{path}/contents"))
+    routes = ["", "/events", "/result", "/contents", "/findings?k=3", "/code", "/additions", "/archive?k=3"]
+    routes += [f"/{part}/{entry['name']}?k=3" for part in ("figures", "tables") for entry in contents[part]]
+    routes += [f"/files/{name}?k=3" for name in contents["files"]]
+    answers = {route: user.get(path + route).raise_for_status() for route in routes}
+    return {route: unpacked(answer.content) for route, answer in answers.items()}
 
 
 def events(service, name):

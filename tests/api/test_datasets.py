@@ -123,3 +123,41 @@ def test_every_file_of_a_drop_is_kept_inside_its_dataset(tmp_path_factory, names
     for name in names:
         Upload(folder).add_file(name, content)
     assert len(Upload(folder).files()) == len(names)
+
+
+def test_a_folder_of_more_than_a_thousand_samples_becomes_one_matrix(user):
+    counts = (three_groups(1100, 6).abs() * 10).round().astype(int)
+    files = [("file", (f"run/{sample}.txt", row.to_csv(sep="\t", header=False))) for sample, row in counts.iterrows()]
+    dataset = expect(201, user.post("/datasets", files=files))
+    assert (dataset["name"], dataset["n_samples"], dataset["n_features"]) == ("run", 1100, 6)
+
+
+def test_a_form_that_is_cut_short_is_refused_and_leaves_nothing(site, user):
+    whole = user.build_request("POST", "/datasets", files={"file": ("table.csv", three_groups().to_csv())})
+    headers, body = {"content-type": whole.headers["content-type"]}, whole.read()
+    for damaged in body[:-500], body[5:], body.replace(b' name="file";', b""):
+        assert refusal(400, user.post("/datasets", content=damaged, headers=headers))["code"] == "bad_request"
+    refusal(413, user.post("/datasets", files={"missing": (None, "x" * 9 * 2**20)}))
+    assert expect(200, user.get("/datasets")) == []
+    wait_for(lambda: not list((site.data_dir / "scratch").glob("draft-*")))
+
+
+def test_a_question_about_a_file_comes_with_its_answers(user):
+    files = {"file": ("square.csv", pd.DataFrame(three_groups(12).to_numpy()).to_csv(header=False, index=False))}
+    answers = expect(422, user.post("/datasets", files=files))["error"]["answers"]
+    assert [answer["options"] for answer in answers] == [{"samples_in": "rows"}, {"samples_in": "columns"}]
+
+
+def test_a_line_of_the_picture_changes_its_role_by_its_name(user):
+    dataset = user.upload()
+    line = dataset["preview"]["picture"]["columns"][-1]
+    changed = expect(200, user.put(f"/datasets/{dataset['id']}/reading", data={"set_aside": line["name"]}))
+    roles = {each["name"]: each["role"] for each in changed["preview"]["picture"]["columns"]}
+    assert (line["role"], roles[line["name"]], changed["n_features"]) == ("data", "set_aside", 11)
+
+
+def test_numbers_too_large_to_work_with_are_refused_for_what_they_are(user):
+    response = user.post("/datasets", files={"file": ("huge.csv", (three_groups() * 1e300).to_csv())})
+    error = user.wait(user.submit(response.json()))["error"] if response.is_success else refusal(422, response)
+    assert "large" in error["message"]
+    assert "missing" not in error["message"]

@@ -94,3 +94,9 @@ def test_a_comparison_with_labels_that_one_dataset_lacks_is_refused_before_queue
     response = user.post("/comparisons", json={"dataset_ids": ids, "grid": {"labels": "truth"}})
     assert "table.csv has no such annotation" in refusal(422, response)["message"]
     assert expect(200, user.get("/comparisons")) == []
+
+
+def test_only_the_ratios_of_weights_matter_however_large_they_are(user):
+    dataset, genes = user.upload(), three_groups().columns
+    plain, huge = (user.submit(dataset, QUICK | {"weights": dict.fromkeys(genes, size)}) for size in (1, 1e308))
+    assert user.outcome(huge)["labels"] == user.outcome(plain)["labels"]

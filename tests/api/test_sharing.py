@@ -1,13 +1,10 @@
 """What a link carries. An annotation that the owner takes out is in nothing that the link can reach."""
 
-import io
-import zipfile
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from tests.api.client import QUICK, User, expect, refusal, three_groups
+from tests.api.client import QUICK, User, everything, expect, refusal, three_groups
 
 HIDDEN = ["qqserology", "qqplate", "qqconsent"]
 SECRETS = [*HIDDEN, "qqpositive", "qqnegative", "qqtray", "qqgiven", "7310004"]
@@ -38,25 +35,6 @@ def analysis(owner):
     return owner.analyse(dataset, QUICK | options)
 
 
-def unpacked(content):
-    if not zipfile.is_zipfile(io.BytesIO(content)):
-        return content.decode()
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return "".join(unpacked(archive.read(name)) for name in archive.namelist())
-
-
-def everything(user, job):
-    """The text of each answer that the link can reach, by its route."""
-    path = f"/analyses/{job['id']}"
-    contents = expect(200, user.get(f"{path}/contents"))
-    routes = ["", "/events", "/result", "/contents", "/findings?k=3", "/code", "/archive?k=3"]
-    routes += [f"/{part}/{entry['name']}?k=3" for part in ("figures", "tables") for entry in contents[part]]
-    routes += [f"/files/{name}?k=3" for name in contents["files"]]
-    answers = {route: user.get(path + route).raise_for_status() for route in routes}
-    answers["/predict"] = user.post(f"{path}/predict", files={"file": ("new.csv", three_groups(6).to_csv())})
-    return {route: unpacked(answer.content) for route, answer in answers.items()}
-
-
 def test_what_the_owner_takes_out_is_in_no_answer_to_the_link(owner, stranger, analysis):
     path = f"/analyses/{analysis['id']}"
     contents = expect(200, owner.get(f"{path}/contents"))
@@ -69,6 +47,7 @@ def test_what_the_owner_takes_out_is_in_no_answer_to_the_link(owner, stranger, a
     assert "nothing" in refusal(422, owner.patch(path, json={"display": {"hidden": ["nothing"]}}))["message"]
     expect(200, owner.patch(path, json={"display": {"hidden": HIDDEN}}))
     answers = everything(stranger, analysis)
+    answers["/predict"] = stranger.post(f"{path}/predict", files={"file": ("new.csv", three_groups(6).to_csv())}).text
     assert [(route, secret) for route, text in answers.items() for secret in SECRETS if secret in text] == []
     assert "stage" in answers["/figures/heatmap?k=3"]
     for name in ("qqserology", "mrn"):

@@ -1,59 +1,75 @@
 """The jobs that add to a finished analysis. They run in children, and import what is slow to import only there."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
+from subtyper.errors import Notice
 from subtyper.jobs.inputs import Inputs
 from subtyper.numerics.work import Work
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from subtyper.analysis.result import Result
 
-ASSIGNMENTS = "assignments.json"
+_ASSIGNMENTS = "assignments.json"
 
-_OTHER_METHODS = 5
-# For each cell of the new cohort, on one thread. A wrong estimate only costs the job its slot.
-_PREDICTION_SECONDS, _VALIDATION_SECONDS = 2e-7, 1e-6
+# On one thread, and roughly: a wrong estimate only costs the job its slot.
+_AGREEMENT_SECONDS_A_SAMPLE, _MOST_AGREEMENT_SECONDS = 0.03, 20
+_PREDICTION_SECONDS_A_CELL, _VALIDATION_SECONDS_A_CELL = 2e-7, 1e-6
+
+
+@dataclass(frozen=True)
+class Additions:
+    """The folders of the finished ones. New cohorts go by their names."""
+
+    agreement: Path | None = None
+    predictions: dict[str, Path] = field(default_factory=dict)
+    validations: dict[str, Path] = field(default_factory=dict)
+
+    def added_to(self, result: "Result") -> "Result":
+        from subtyper.cluster.agreement import MethodAgreement
+
+        if self.agreement:
+            result = replace(result, agreement=MethodAgreement.load(self.agreement))
+        if self.predictions or self.validations:
+            from subtyper.describe.validation import Validation
+
+            result = result.with_predictions({name: load_assignments(path) for name, path in self.predictions.items()})
+            result = result.with_validations({name: Validation.load(path) for name, path in self.validations.items()})
+        return result
 
 
 def estimate_agreement(inputs: Inputs, memory_limit: int) -> float:
-    from subtyper.analysis.admission import check_memory
-
-    result = inputs.load_analysis()
-    untested = result.spec.model_copy(update={"nulls": 0})
-    return (
-        _OTHER_METHODS * check_memory(len(result.profiles), len(result.feature_weights), untested, memory_limit).seconds
-    )
+    return min(_AGREEMENT_SECONDS_A_SAMPLE * len(inputs.load_analysis().profiles), _MOST_AGREEMENT_SECONDS)
 
 
 def run_agreement(inputs: Inputs, work: Work, out: Path) -> None:
-    inputs.load_analysis().with_agreement(progress=work.progress, share=work.share).agreement.store(out)
+    from subtyper.analysis.agreement import other_methods
+
+    other_methods(inputs.load_analysis(), work).store(out)
 
 
 def estimate_prediction(inputs: Inputs, memory_limit: int) -> float:
-    return _PREDICTION_SECONDS * _checked_cells(inputs)
+    return _PREDICTION_SECONDS_A_CELL * _checked_cells(inputs)
 
 
 def run_prediction(inputs: Inputs, work: Work, out: Path) -> dict[str, Any]:
     work.progress(0, "Assigning the samples")
-    result = inputs.load_analysis()
-    k = result.checked_k(inputs.options["k"])
-    return _keep_assignments(result.predict(_cohort(inputs), k), k, out)
+    return _keep_assignments(inputs.load_analysis().predict(_cohort(inputs), inputs.options["k"]), out)
 
 
 def estimate_validation(inputs: Inputs, memory_limit: int) -> float:
-    return _VALIDATION_SECONDS * _checked_cells(inputs)
+    return _VALIDATION_SECONDS_A_CELL * _checked_cells(inputs)
 
 
 def run_validation(inputs: Inputs, work: Work, out: Path) -> dict[str, Any]:
     work.progress(0, "Testing the groups in the new cohort")
-    result = inputs.load_analysis()
-    k = result.checked_k(inputs.options["k"])
-    check = result.validate(_cohort(inputs), k=k)
+    check = inputs.load_analysis().validate(_cohort(inputs), k=inputs.options["k"])
     check.store(out)
-    return _keep_assignments(check.assignments, k, out)
+    return _keep_assignments(check.assignments, out)
 
 
 def _cohort(inputs: Inputs) -> Any:
@@ -66,12 +82,16 @@ def _checked_cells(inputs: Inputs) -> int:
     return sum(dataset.matrix.size for dataset in inputs.load_all().values())
 
 
-def as_record(assigned: "pd.DataFrame", k: int) -> dict[str, Any]:
-    """What `predict` returned, as plain values."""
-    columns = assigned.rename_axis("sample").reset_index().to_dict("list")
-    return {"k": k, "columns": columns, "warnings": list(map(asdict, assigned.attrs.get("warnings", [])))}
-
-
-def _keep_assignments(assigned: "pd.DataFrame", k: int, out: Path) -> dict[str, Any]:
-    (out / ASSIGNMENTS).write_text(json.dumps(as_record(assigned, k)), encoding="utf-8")
+def _keep_assignments(assigned: pd.DataFrame, out: Path) -> dict[str, Any]:
+    k, warnings = assigned.attrs["k"], list(map(asdict, assigned.attrs["warnings"]))
+    record = {"k": k, "warnings": warnings, "columns": assigned.reset_index().to_dict("list")}
+    (out / _ASSIGNMENTS).write_text(json.dumps(record), encoding="utf-8")
     return {"k": k}
+
+
+def load_assignments(folder: Path) -> pd.DataFrame:
+    """Those of a prediction or a validation, as `predict` returned them."""
+    record = json.loads((folder / _ASSIGNMENTS).read_bytes())
+    assigned = pd.DataFrame(record["columns"]).set_index("sample")
+    assigned.attrs.update(k=record["k"], warnings=[Notice(**warning) for warning in record["warnings"]])
+    return assigned

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends
 from fastapi.concurrency import run_in_threadpool
 
-from subtyper.api.access import Caller
+from subtyper.api.access import Caller, not_found
 from subtyper.api.computing import Compute
 from subtyper.api.routes.analyses import Found, Owned, Stored
 from subtyper.api.routes.jobs import find_job, job_router, result_folder
@@ -80,6 +80,8 @@ async def get_assignments(
     row: Annotated[JobRow, Depends(_addition)], server: Server, caller: Caller, compute: Compute
 ) -> Prediction:
     """The group of each sample of a prediction or a validation."""
+    if row.kind == "agreement":
+        raise not_found("prediction or validation")
     folder = result_folder(server, row if row.shared else caller.must_own(row))
     display = Display.parse((await run_in_threadpool(server.store.jobs.by_key, str(row.parent))).display)
     return Prediction.model_validate(await compute.quick(views.assignments, folder, display, caller.owns(row)))

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import Depends
@@ -11,11 +12,12 @@ from subtyper.api.services import Server, Services
 from subtyper.api.shown import additions_of, preview_of, shown_job
 from subtyper.api.submission import Datasets, Queue, datasets_of, find_layers, name_of, told_apart
 from subtyper.errors import InputError, listed
+from subtyper.jobs.additions import Additions
 from subtyper.jobs.requests import views
 from subtyper.jobs.requests.loading import StoredAnalysis
 from subtyper.options.display import Display
 from subtyper.options.spec import Spec
-from subtyper.store.tables import JobRow
+from subtyper.store.tables import JobRow, Kind
 
 router = job_router("analysis", "analyses", Analysis)
 
@@ -38,15 +40,16 @@ def stored(row: Found, server: Server, caller: Caller) -> StoredAnalysis:
     """With the additions that the caller may see."""
     folder, jobs = result_folder(server, row), server.store.jobs
     done = [each for each in additions_of(server.store, caller, row) if each.status == "done"][::-1]
-    cohorts = [each for each in done if each.kind == "validation"]
-    names = told_apart([each.name for each in cohorts])
-    return StoredAnalysis(
-        folder,
-        Display.parse(row.display),
-        gene_sets=jobs.attached(row),
-        agreement=next((jobs.folder(each.key) for each in done if each.kind == "agreement"), None),
-        validations={name: jobs.folder(each.key) for name, each in zip(names, cohorts, strict=True)},
-    )
+
+    def by_name(kind: Kind) -> dict[str, Path]:
+        rows = [each for each in done if each.kind == kind]
+        return dict(
+            zip(told_apart([each.name for each in rows]), (jobs.folder(each.key) for each in rows), strict=True)
+        )
+
+    agreement = next(iter(by_name("agreement").values()), None)
+    additions = Additions(agreement, by_name("prediction"), by_name("validation"))
+    return StoredAnalysis(folder, Display.parse(row.display), jobs.attached(row), additions)
 
 
 Stored = Annotated[StoredAnalysis, Depends(stored)]

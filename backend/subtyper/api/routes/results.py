@@ -76,7 +76,7 @@ async def get_code(
     """The Python, command line and curl that repeat the analysis, and save it at k."""
     if k or analysis.display.names:  # names are given at a k
         k = await compute.quick(views.checked_k, analysis, k)
-    repeat = replace(shown_options(caller, row, k), agreement=analysis.agreement is not None)
+    repeat = replace(shown_options(caller, row, k), agreement=analysis.additions.agreement is not None)
     return Code(python=repeat.python(), cli=repeat.command_line(), curl=repeat.curl(str(request.base_url).rstrip("/")))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from subtyper.errors import InputError
+from subtyper.jobs.additions import Additions
 from subtyper.options.display import Display
 
 if TYPE_CHECKING:
@@ -25,8 +26,7 @@ class StoredAnalysis:
     display: Display
     gene_sets: dict[str, Path] = field(default_factory=dict)
     """Users' GMT files, by name."""
-    agreement: Path | None = None
-    validations: dict[str, Path] = field(default_factory=dict)
+    additions: Additions = field(default_factory=Additions)
 
     def open(self) -> "Result":
         """Without what its display hides."""
@@ -38,26 +38,21 @@ class StoredAnalysis:
 
     def _load(self) -> "_Loaded":
         """Markers and maps are remembered on the object, so the same one should answer the next request."""
+        from subtyper.analysis.result import load
         from subtyper.present.withholding import withheld
 
         with _loading:
             loaded = _loaded.pop(self.folder, None)
             if loaded is None or loaded.stored != self:
-                same = loaded and (loaded.stored.agreement, loaded.stored.validations) == (
-                    self.agreement,
-                    self.validations,
-                )
-                whole = self._displayed(loaded.whole if loaded and same else self._with_additions())
+                if loaded and loaded.stored.additions == self.additions:
+                    whole = self._displayed(loaded.whole)
+                else:
+                    whole = self._displayed(self.additions.added_to(load(self.folder)))
                 loaded = _Loaded(self, whole, withheld(whole))
             _loaded[self.folder] = loaded
             if len(_loaded) > _RESULTS_KEPT:
                 del _loaded[next(iter(_loaded))]
         return loaded
-
-    def _with_additions(self) -> "Result":
-        from subtyper.analysis.result import load
-
-        return load(self.folder)
 
     def _displayed(self, result: "Result") -> "Result":
         """A subgroup inherits choices that it may not bear, such as an event that none of its samples had."""

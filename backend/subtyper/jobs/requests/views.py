@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from subtyper.errors import InputError, Notice
-from subtyper.jobs.additions import ASSIGNMENTS, as_record
+from subtyper.jobs.additions import load_assignments
 from subtyper.jobs.requests.intake import Like, Upload
 from subtyper.jobs.requests.loading import StoredAnalysis
 from subtyper.jobs.requests.paging import TableQuery, as_json, page_of
@@ -111,25 +111,23 @@ def predict(
     """The groups of the samples in one upload, or in one for each layer."""
     result = analysis.open_whole() if is_owner else analysis.open()
     data: Any = {layer: upload.read(Like(analysis, layer).read, options) for layer, upload in uploads.items()}
-    k = result.checked_k(k)
-    return _assigned(as_record(result.predict(data.get(None, data), k), k), analysis.display, is_owner)
+    assigned = result.predict(data.get(None, data), k)
+    assigned.attrs["k"] = result.checked_k(k)
+    return _assigned(assigned, analysis.display, is_owner)
 
 
 def assignments(folder: Path, display: Display, is_owner: bool) -> dict[str, Any]:
     """Those that a prediction or a validation has kept."""
-    if not (folder / ASSIGNMENTS).exists():
-        raise InputError("Only a prediction or a validation has assignments.", "not_found")
-    return _assigned(json.loads((folder / ASSIGNMENTS).read_bytes()), display, is_owner)
+    return _assigned(load_assignments(folder), display, is_owner)
 
 
-def _assigned(record: dict[str, Any], display: Display, is_owner: bool) -> dict[str, Any]:
+def _assigned(assigned: pd.DataFrame, display: Display, is_owner: bool) -> dict[str, Any]:
     from subtyper.present import exports
 
-    frame, hidden = pd.DataFrame(record["columns"]), [] if is_owner else display.hidden
-    if display.names.get(record["k"]):
-        titles = dict(enumerate(display.group_titles(record["k"]), 1))
-        frame["group_name"] = frame["cluster"].map(titles)
-    warnings = [each for each in record["warnings"] if not any(name in each["message"] for name in hidden)]
+    frame, k, hidden = assigned.reset_index(), assigned.attrs["k"], [] if is_owner else display.hidden
+    if display.names.get(k):
+        frame["group_name"] = frame["cluster"].map(dict(enumerate(display.group_titles(k), 1)))
+    warnings = [each for each in assigned.attrs["warnings"] if not any(name in each.message for name in hidden)]
     return as_json(frame) | {"total": len(frame), "warnings": warnings, "csv": exports.to_csv(frame)}
 
 

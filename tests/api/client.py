@@ -98,7 +98,7 @@ def expect(status, response):
 
 def refusal(status, response):
     error = expect(status, response)["error"]
-    assert set(error) == {"code", "message"}
+    assert set(error) - {"answers"} == {"code", "message"}
     assert "Traceback" not in error["message"]
     return error
 

@@ -158,6 +158,4 @@ def test_a_line_of_the_picture_changes_its_role_by_its_name(user):
 
 def test_numbers_too_large_to_work_with_are_refused_for_what_they_are(user):
     response = user.post("/datasets", files={"file": ("huge.csv", (three_groups() * 1e300).to_csv())})
-    error = user.wait(user.submit(response.json()))["error"] if response.is_success else refusal(422, response)
-    assert "large" in error["message"]
-    assert "missing" not in error["message"]
+    assert "values are too large" in refusal(413, response)["message"]

@@ -54,15 +54,16 @@ class _FormRequest(Request):
             return await super().form(**limits)
         draft = self.app.state.services.store.folders.draft()
         parts = _Parts(await self._afterwards.enter_async_context(contextmanager_in_threadpool(draft)))
+        n_bytes = 0
         try:
             parser = parts.parser(options.get(b"boundary", b""))
             async for chunk in self.stream():
-                await run_in_threadpool(parser.write, chunk)
+                n_bytes += await run_in_threadpool(parser.write, chunk)
         except FormParserError:
             raise _malformed() from None
         finally:
-            is_cut_short = parts.close()
-        if is_cut_short:
+            parts.close()
+        if n_bytes and not parts.is_whole:
             raise _malformed()
         return FormData(parts.items)
 
@@ -72,6 +73,7 @@ class _Parts:
 
     def __init__(self, folder: Path) -> None:
         self.items: list[tuple[str, Any]] = []
+        self.is_whole = False
         self._folder = folder
         self._n_files = self._text_bytes = 0
         self._headers = bytearray()
@@ -89,15 +91,13 @@ class _Parts:
                 "on_headers_finished": self._begin,
                 "on_part_data": self._add,
                 "on_part_end": self._end,
+                "on_end": lambda: setattr(self, "is_whole", True),
             },
         )
 
-    def close(self) -> bool:
-        """Whether a part was still open."""
-        content, self._content = self._content, None
-        if content:
-            content.close()
-        return content is not None
+    def close(self) -> None:
+        if self._content:
+            self._content.close()
 
     def _add_to_headers(self, data: bytes, start: int, end: int) -> None:
         self._count_text(end - start)

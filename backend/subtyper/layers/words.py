@@ -36,8 +36,8 @@ def fusion_step(fusion: Fusion) -> Step:
 
 def layer_notices(layers: Mapping[str, Prepared], annotations: pd.DataFrame) -> Iterator[Notice]:
     """One table of annotations is joined to every layer, so what is said of that is said once."""
-    # That it lists samples which one layer lacks is no news.
-    said = {"annotations_unmatched"} if annotations.notna().any(axis=1).all() else set()
+    # Once every sample has its row, it is no news that a layer spells ids its own way, or lacks some samples.
+    said = {"annotations_unmatched", "annotations_loose"} if annotations.notna().any(axis=1).all() else set()
     for name, layer in layers.items():
         yield from (Notice(each.code, f"{name}: {each.message}") for each in layer.notices if each.code not in said)
         said |= {each.code for each in layer.notices if each.code.startswith("annotations_")}

@@ -88,7 +88,6 @@ class Findings:
         """
         shown = replace(self, display=(display or self.display).changed(**changes))
         kept = {
-            "matrix",
             "coordinates",
             "metric",
             "representatives",
@@ -157,11 +156,10 @@ class Findings:
         """The prepared values of every feature that passed the filters."""
         return self.prepared.data.matrix
 
-    @cached_property
+    @property
     def matrix(self) -> pd.DataFrame:
         """What was clustered, before weighting."""
-        clustered = self.feature_weights.index
-        return self.profiles if len(clustered) == self.profiles.shape[1] else self.profiles[clustered]
+        return self.prepared.matrix
 
     @cached_property
     def coordinates(self) -> Floats:
@@ -305,6 +303,7 @@ class Findings:
             binary,
             self.prepared.units,
             choices=self.display,
+            sparse=data.values if data.is_sparse else None,
         )
 
     def grouping(self, k: int | None = None) -> Grouping:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import subtyper
 from benchmarks import simulated
 from subtyper import Spec
-from subtyper.prepare.prepared import prepare
+from subtyper.prepare.fitting import prepare
 from tests.real_data import real_table
 from tests.tables import blobs, named, same_partition
 

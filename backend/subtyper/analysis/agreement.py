@@ -13,10 +13,11 @@ from subtyper.cluster.points import Points
 from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.findings import Findings
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.numerics.rows import arranged, canonical_order
+from subtyper.numerics.rows import arranged
 from subtyper.numerics.threads import one_blas_thread
 from subtyper.numerics.work import Work
 from subtyper.options.algorithms import ALGORITHMS
+from subtyper.options.census import Census
 from subtyper.options.recipe import Recipe
 
 # Each method gets about this long on one thread. One that cannot make the fewest draws in that time is left out.
@@ -71,7 +72,8 @@ def _clustered(result: Findings) -> tuple[Points, Metric, Ints]:
     """The points and their metric, and the order of the samples, which comes from their values."""
     frame, metric = result.matrix, result.metric
     values = np.ascontiguousarray(frame.to_numpy(), dtype=np.float64)
-    rows, columns = canonical_order(values, *(names.to_numpy(dtype=str) for names in frame.axes))
+    census = Census.of(values, *frame.axes)
+    rows, columns = census.rows, census.columns
     x = arranged(values, rows, columns)
     metric = metric.take(columns, values)
     points = Points.distinct(x, metric.visible(x), result.prepared.units[rows])

@@ -9,7 +9,7 @@ from scipy.linalg import cholesky, solve_triangular
 
 from subtyper.evidence import shuffles
 from subtyper.numerics.arrays import Bools, Floats
-from subtyper.prepare.transforms import close
+from subtyper.prepare.stages.transforms import close
 
 Null: TypeAlias = Callable[[Generator], Floats]
 

@@ -36,7 +36,7 @@ class Layer:
     def arranged(self) -> Arranged:
         data, weights = self.prepared.data, self.prepared.weights
         rows, columns = data.matrix.index.argsort(), data.matrix.columns.get_indexer(weights.index)
-        x = np.asarray(data.values[np.ix_(rows, columns)], dtype=float)
+        x = self.prepared.matrix.to_numpy()[rows]
         return Arranged(x, rows, columns, None if self.prepared.recipe.weights == "none" else weights.to_numpy())
 
     @property

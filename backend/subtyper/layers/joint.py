@@ -19,8 +19,9 @@ from subtyper.options.kinds import value_kind
 from subtyper.options.recipe import Recipe
 from subtyper.options.spec import Spec
 from subtyper.prepare.checks import check_annotations
+from subtyper.prepare.fitting import prepare
 from subtyper.prepare.preparation import Preparation
-from subtyper.prepare.prepared import Arranged, Prepared, prepare
+from subtyper.prepare.prepared import Arranged, Prepared
 from subtyper.prepare.units.independence import find_units
 from subtyper.steps import Step
 

@@ -1,73 +1,106 @@
-"""What sort of values a table holds, judged from the values alone."""
+"""What sort of values a table holds."""
 
+import re
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from subtyper.numerics.arrays import Floats
+from subtyper.numerics.blocks import Matrix
+from subtyper.options.census import Census, evenly
 
-Kind: TypeAlias = Literal["binary", "counts", "proportions", "intensities", "continuous", "mixed-units"]
+Kind: TypeAlias = Literal[
+    "binary", "counts", "proportions", "intensities", "betas", "continuous", "mixed-units", "distances"
+]
 
-_CELLS_INSPECTED = 50_000
 # Logarithms of measurements, to any usual base, stay below this.
 _LARGEST_LOG = 30
 # Omics tables are wider than this, and their features share a unit whatever their ranges.
-_MOST_MIXED_FEATURES = 40
+MOST_MIXED_FEATURES = 40
 _FEWEST_ASSAYED = 10
+# Genotypes and copy number calls go no higher.
+_LARGEST_CODE = 4
+# So many zeros make whole numbers counts, even without a long tail.
+_ZEROS_OF_COUNTS = 0.2
+# Rows that are shares of a whole sum to this part of it, allowing for rounding and a few features left out.
+_OF_THE_WHOLE = (0.9, 1.01)
+# The spreads of features in different units differ by this factor, and by half of it relative to their means.
+_UNLIKE_SPREADS = 10
+# Subtracting a background leaves under this share of the values negative, and the signal this many times larger.
+_MOST_BELOW_BACKGROUND, _SIGNAL_OVER_BACKGROUND = 0.45, 4
+_PROBE = re.compile(r"cg\d{8}|ch\.\w+\.\d+")
+_NAMES_INSPECTED = 100
+# Without the names of probes, it takes this many features from 0 to 1, and a mean that shares of a whole cannot have.
+_FEWEST_UNNAMED_PROBES, _LEAST_MEAN_BETA = 100, 0.1
+# Most sites are methylated in nearly every cell or in nearly none, and so lie within this of 0 or 1.
+_NEAR_AN_END = 0.2
 
 
-def value_kind(x: Floats) -> Kind:
-    """x is n x d, with NaN for missing values.
+def value_kind(values: Matrix, features: pd.Index | None = None) -> Kind:
+    """For values (n_samples, n_features), with NaN for a missing one."""
+    return kind_of(Census.of(values, features=features))
 
-    Whole numbers are counts if they look like it: some zeros and a long tail. Small codes, such as genotypes or copy
-    number calls, are continuous. Positive values with a long right tail are intensities, which want a logarithm.
+
+def kind_of(census: Census) -> Kind:
+    """Whole numbers are counts if they look like it: some zeros and a long tail. Small codes, such as genotypes, are
+    continuous. Positive values with a long right tail are intensities, which want a logarithm.
     """
-    lowest, highest = np.fmin.reduce(x, axis=None), np.fmax.reduce(x, axis=None)
-    some = _some_rows(x)
-    values = some[~np.isnan(some)]
+    lowest, highest, n_features = census.tally.lowest.min(), census.tally.highest.max(), census.shape[1]
+    values = census.glimpse[~np.isnan(census.glimpse)]
     if not len(values) or lowest == highest:
         return "continuous"
     whole = bool((values == np.rint(values)).all())
     if lowest == 0 and highest == 1 and whole:
         return "binary"
-    totals = np.nansum(some, axis=1)
-    totals = totals[totals > 0]
-    if lowest >= 0 and not whole and x.shape[1] > 2 and len(totals) and _closed(totals):
+    if lowest >= 0 and not whole and n_features > 2 and _closed(census):
         return "proportions"
-    wide = x.shape[1] >= _FEWEST_ASSAYED
-    if whole and lowest == 0 and highest > 4 and ((values == 0).mean() > 0.2 or (wide and _long_tailed(values))):
+    if lowest >= 0 and _are_betas(census, values, highest):
+        return "betas"
+    wide, many_zeros = n_features >= _FEWEST_ASSAYED, (values == 0).mean() > _ZEROS_OF_COUNTS
+    if whole and lowest == 0 and highest > _LARGEST_CODE and (many_zeros or (wide and _long_tailed(values))):
         return "counts"
-    if x.shape[1] <= _MOST_MIXED_FEATURES and _unlike_units(x, wide and lowest >= 0):
+    if n_features <= MOST_MIXED_FEATURES and _unlike_units(census.glimpse, wide and lowest >= 0):
         return "mixed-units"
-    # Subtracting a background leaves some negative values, far smaller than the signal.
-    mostly_positive = lowest >= 0
-    if not mostly_positive and highest > 10 * _LARGEST_LOG:
-        low, high = np.quantile(values, [0.01, 0.99])
-        mostly_positive = high > max(10 * _LARGEST_LOG, 4 * -low) and (values > 0).mean() > 0.55
-    return "intensities" if mostly_positive and _long_tailed(values) else "continuous"
+    return "intensities" if (lowest >= 0 or _less_a_background(values)) and _long_tailed(values) else "continuous"
 
 
 def level_share(x: Floats) -> float:
     """The share of the variance of log x that comes from whole samples being high or low, beyond chance."""
-    some = _some_rows(x)
-    logs = np.log(some[:, (some > 0).all(axis=0)])
-    if logs.shape[1] < _FEWEST_ASSAYED or not (total := logs.var(axis=0).mean()):
+    seen = ~np.isnan(x)
+    usable = (seen.mean(axis=0) > 0.5) & ~(x <= 0).any(axis=0)
+    if usable.sum() < _FEWEST_ASSAYED:
         return 0.0
-    return float((logs - logs.mean(axis=0)).mean(axis=1).var() / total - 1 / logs.shape[1])
+    logs = np.log(x[:, usable][seen[:, usable].any(axis=1)])
+    logs -= np.nanmean(logs, axis=0)
+    if not (total := np.nanmean(np.square(logs))):
+        return 0.0
+    return float(np.nanmean(logs, axis=1).var() / total - np.mean(1 / np.isfinite(logs).sum(axis=1)))
 
 
-def _some_rows(x: Floats) -> Floats:
-    count = min(len(x), max(_CELLS_INSPECTED // x.shape[1], 30))
-    return x.take(np.linspace(0, len(x) - 1, count).astype(int), axis=0)
+def _closed(census: Census) -> bool:
+    """Whether the samples sum to 1, 100 or a million."""
+    totals, (least, most) = census.tally.totals[census.tally.totals > 0], _OF_THE_WHOLE
+    return any(len(totals) and np.all((totals > least * whole) & (totals < most * whole)) for whole in (1, 100, 1e6))
 
 
-def _closed(totals: Floats) -> bool:
-    """Rows that sum to 1, 100 or a million, allowing for rounding and a few features left out."""
-    return any(bool(np.all((totals > 0.9 * whole) & (totals < 1.01 * whole))) for whole in (1, 100, 1e6))
+def _are_betas(census: Census, values: Floats, highest: float) -> bool:
+    names = census.features[evenly(census.columns, _NAMES_INSPECTED)]
+    if np.mean([bool(_PROBE.match(str(name))) for name in names]) > 0.5:
+        return highest <= 100  # some tools write per cent
+    if highest > 1 or census.shape[1] < _FEWEST_UNNAMED_PROBES:
+        return False
+    return bool(values.mean() > _LEAST_MEAN_BETA and np.median(np.minimum(values, 1 - values)) < _NEAR_AN_END)
+
+
+def _less_a_background(values: Floats) -> bool:
+    low, high = np.quantile(values, [0.01, 0.99])
+    is_large = high > max(10 * _LARGEST_LOG, _SIGNAL_OVER_BACKGROUND * -low)
+    return bool(is_large and (values <= 0).mean() < _MOST_BELOW_BACKGROUND)
 
 
 def _long_tailed(values: Floats) -> bool:
-    """The upper tail is far longer than the lower, and a logarithm would even them out."""
+    """The upper tail is over twice as long as the lower, and a logarithm would even them out."""
     positive = values[values > 0]
     if not len(positive):
         return False
@@ -77,12 +110,13 @@ def _long_tailed(values: Floats) -> bool:
 
 
 def _unlike_units(x: Floats, could_be_one_assay: bool) -> bool:
-    """The spreads differ tenfold. In one assay they may too, but there they follow the means."""
+    """In one assay the spreads may differ as much as between units, but there they follow the means."""
     varying = x[:, np.fmax.reduce(x, axis=0) > np.fmin.reduce(x, axis=0)]
-    spreads = np.nanstd(varying, axis=0)
-    if not len(spreads) or spreads.max() <= 10 * spreads.min():
+    with np.errstate(over="ignore", invalid="ignore"):
+        spreads = np.nanstd(varying, axis=0)
+    if not len(spreads) or not spreads.max() > _UNLIKE_SPREADS * spreads.min():
         return False
     if not could_be_one_assay:
         return True
     relative = spreads / np.nanmean(varying, axis=0)
-    return bool(relative.max() > 5 * relative.min())
+    return bool(relative.max() > _UNLIKE_SPREADS / 2 * relative.min())

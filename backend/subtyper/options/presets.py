@@ -14,7 +14,7 @@ class Preset:
     """Whether its algorithm is fitted to all the samples, with no consensus."""
 
 
-_POSITIVE_KINDS = ("counts", "proportions", "intensities", "continuous", "mixed-units")
+_POSITIVE_KINDS = ("counts", "proportions", "intensities", "betas", "continuous", "mixed-units")
 
 PRESETS = {
     "auto": Preset(),

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import model_validator
 
 from subtyper.errors import InputError, listed
-from subtyper.numerics.arrays import Floats
 from subtyper.options.algorithms import find_algorithm
+from subtyper.options.census import Census
 from subtyper.options.effort import effort
 from subtyper.options.kinds import Kind, level_share
 from subtyper.options.presets import PRESETS
@@ -18,12 +18,18 @@ from subtyper.steps import Step
 _DILUTED = 0.05
 # In a wide table most features are noise, and those that vary most carry the groups.
 _FEWEST_SELECTED, _MOST_SELECTED = 200, 2000
+# What is clustered is dense, so a table with more cells than this is thinned whatever its kind.
+_MOST_CLUSTERED_CELLS = 25_000_000
+# A feature that this share of the samples has is measured well enough for a logarithm.
+_NEARLY_ALL = 0.9
 
 _KINDS = {
     "binary": "presence and absence (0 or 1)",
     "counts": "counts",
     "proportions": "proportions, since every sample has the same total",
     "intensities": "intensities with a long tail, not yet on a log scale",
+    "betas": "methylation betas, whose overall level is biology and is not normalised away",
+    "distances": "distances between samples",
     "continuous": "continuous measurements that need no logarithm",
     "mixed-units": "measurements on very different scales",
 }
@@ -47,53 +53,73 @@ class Recipe(Spec):
         return options | {name: plain for name, plain in _PLAIN.items() if options.get(name) in ("auto", None)}
 
 
-def choose_recipe(spec: Spec, x: Floats, kind: Kind, replicates: str) -> tuple[Recipe, list[Step]]:
-    """The recipe, and the reasons for it. x is the data as read, with NaN for missing values."""
+def choose_recipe(spec: Spec, census: Census, kind: Kind, replicates: str) -> tuple[Recipe, list[Step]]:
+    """The recipe, and the reasons for it."""
     reasons = [f"The values look like {_KINDS[kind]}."]
-    signed = bool(np.fmin.reduce(x, axis=None) < 0)
     choices: dict[str, Any] = dict(PRESETS[spec.method].choices)
-    choices["impute"] = "half-minimum" if kind == "intensities" and not signed else "median"
-    if spec.transform == "presence" and choices["impute"] == "half-minimum":
-        choices["impute"] = "zero"  # any other stand-in for "not detected" would count as present
-    if spec.transform == "auto":
-        choices |= _preparation(spec, x, kind, signed, reasons)
+    choices["impute"] = _imputation(spec, kind == "intensities" and not census.is_signed)
+    if spec.transform == "auto" and kind != "distances":
+        choices |= _preparation(spec, census, kind, reasons)
     if spec.method == "auto" and kind == "binary" and spec.linkage == spec.algorithm == "auto":
         reasons.append("Shared absences say little, and k-means can move a sample that a tree placed too early.")
         choices |= {"distance": "jaccard", "algorithm": "kmeans"}
-    choices |= effort(spec, len(x), choices.get("algorithm", "auto"))
+    choices |= effort(spec, census.shape[0], choices.get("algorithm", "auto"))
     chosen = {name: value for name, value in choices.items() if getattr(spec, name) in ("auto", None)}
     recipe = Recipe(**spec.model_dump() | chosen | {"replicates": replicates})
     _check_algorithm(recipe)
-    if signed and (needs := _needs_true_zero(recipe)):
+    if census.is_signed and (needs := _needs_true_zero(recipe)):
         raise InputError(
-            f"Some values are negative (down to {np.nanmin(x):.4g}), and {needs} needs values of zero or more. If they "
-            "are already on a log scale, leave that option out; for a logarithm that allows them, use transform asinh.",
+            f"Some values are negative (down to {census.tally.lowest.min():.4g}), and {needs} needs values of zero or "
+            "more. If they are already on a log scale, leave that option out; for a logarithm that allows them, use "
+            "transform asinh.",
             "negative_values",
         )
     return recipe, [Step("reason", words) for words in reasons]
 
 
-def _preparation(spec: Spec, x: Floats, kind: Kind, signed: bool, reasons: list[str]) -> dict[str, Any]:
+def _imputation(spec: Spec, are_amounts: bool) -> str:
+    if spec.reads_gap_patterns:
+        return "by-pattern"
+    if not are_amounts:
+        return "median"
+    # Under presence, any other stand-in for "not detected" would count as present.
+    return "zero" if spec.transform == "presence" else "half-minimum"
+
+
+def _preparation(spec: Spec, census: Census, kind: Kind, reasons: list[str]) -> dict[str, Any]:
     if (transforms := PRESETS[spec.method].transforms) is not None:
-        return {} if signed or kind not in transforms else {"transform": transforms[kind]}
+        return {} if census.is_signed or kind not in transforms else {"transform": transforms[kind]}
     if kind == "mixed-units":
         return {"scale": "z-score"}
     choices: dict[str, Any] = {}
-    if kind in ("counts", "proportions") and np.mean(x == 0) > 0.5:
+    if is_empty := kind in ("counts", "proportions") and _is_mostly_empty(census):
         reasons.append("Most values are zero, and a logarithm would mostly measure how deeply a sample was sequenced.")
-        return {"transform": "hellinger"}
-    if kind == "counts":
+        choices = {"transform": "hellinger"}
+    elif kind == "counts":
         choices = {"transform": "log", "normalize": "median-quotient"}
     elif kind == "proportions":
         choices = {"transform": "log"}
     elif kind == "intensities":
-        choices = {"transform": "asinh" if signed else "log"}
-        if not signed and (share := level_share(x)) > _DILUTED:
+        choices = {"transform": "asinh" if census.is_signed else "log"}
+        if not census.is_signed and (share := level_share(census.glimpse)) > _DILUTED:
             reasons.append(f"A sample's overall level, such as its dilution, makes up {share:.0%} of the variance.")
             choices["normalize"] = "median-quotient"
-    if spec.method == "auto" and kind != "binary" and x.shape[1] > _FEWEST_SELECTED:
-        choices["top_features"] = int(np.clip(x.shape[1] // 5, _FEWEST_SELECTED, _MOST_SELECTED))
+    if spec.method == "auto":
+        choices["top_features"] = _n_selected(*census.shape, keeps_all=is_empty or kind == "binary")
     return choices
+
+
+def _is_mostly_empty(census: Census) -> bool:
+    """A whole transcriptome is not, however many of its genes are silent: thousands are seen in nearly every sample."""
+    return census.zero_share > 0.5 and np.count_nonzero(census.prevalence >= _NEARLY_ALL) < _MOST_SELECTED
+
+
+def _n_selected(n_samples: int, n_features: int, keeps_all: bool) -> int:
+    """0 for all."""
+    if n_features <= _FEWEST_SELECTED or (keeps_all and n_samples * n_features <= _MOST_CLUSTERED_CELLS):
+        return 0
+    wanted = min(n_features if keeps_all else n_features // 5, _MOST_CLUSTERED_CELLS // n_samples)
+    return int(np.clip(wanted, _FEWEST_SELECTED, _MOST_SELECTED))
 
 
 def _check_algorithm(recipe: Recipe) -> None:

@@ -33,8 +33,10 @@ AlgorithmName: TypeAlias = Annotated[
 Clusters: TypeAlias = Annotated[int, Field(ge=2, le=MAX_K)]
 
 
-def _option(default: Any, group: str, title: str, description: str, **limits: Any) -> Any:
-    return Field(default, title=title, description=description, json_schema_extra={"group": group}, **limits)
+def _option(default: Any, group: str, title: str, description: str, form: Any = None, **limits: Any) -> Any:
+    """`form` is whatever else the page needs to build the option's control."""
+    extra = {"group": group} | (form or {})
+    return Field(default, title=title, description=description, json_schema_extra=extra, **limits)
 
 
 class Spec(UserOptions):
@@ -69,17 +71,19 @@ class Spec(UserOptions):
         False, "Selection", "Keep sex-linked genes", "Also cluster on Y genes, XIST, and X and Y methylation probes."
     )
 
-    impute: Literal["auto", "half-minimum", "median", "zero"] = _option(
+    impute: Literal["auto", "by-pattern", "half-minimum", "median", "zero"] = _option(
         "auto",
         "Preparation",
         "Missing values",
-        "What replaces a missing value. auto: half the feature's minimum for intensities, otherwise its median.",
+        "What replaces a missing value. auto is usually by-pattern: a low value where several features are undetected "
+        "in the same samples, and otherwise the feature's median.",
     )
     max_missing: float = _option(
         0.5,
         "Preparation",
         "Most missing",
-        "Drop features that are missing in more than this share of samples.",
+        "Drop features that are missing in more than this share of samples. From 0.5, those that are undetected "
+        "together in the same samples are kept.",
         ge=0,
         le=1,
     )
@@ -173,6 +177,7 @@ class Spec(UserOptions):
         "Options for one layer",
         "By a layer's name, the options of feature selection, preparation, batches, weights and distance that hold for "
         "it alone.",
+        {"options": list(LAYER_OPTIONS)},
     )
 
     algorithm: AlgorithmName = _option(
@@ -249,6 +254,12 @@ class Spec(UserOptions):
     def for_layer(self, name: str) -> "Spec":
         """The options that hold for one layer."""
         return Spec.parse(dict(self) | self.layer_options.get(name, {}))
+
+    @property
+    def reads_gap_patterns(self) -> bool:
+        """Whether `impute` is by-pattern, or will be. Under the papers' methods and transform none it is not."""
+        is_open = self.transform not in ("none", "presence") and PRESETS[self.method].transforms is None
+        return self.impute == "by-pattern" or (self.impute == "auto" and is_open)
 
     @property
     def fits_once(self) -> bool:

@@ -16,17 +16,21 @@ from subtyper.prepare.prepared import Prepared
 from subtyper.prepare.replicates.merging import Replicates
 from subtyper.prepare.units.independence import Subjects
 
+_ARRAYS = ("depth", "columns", "feature_order", "clustered", "weights", "adjusted")
+
 
 def store_prepared(prepared: Prepared, folder: Path) -> None:
     """Into an empty folder, and without the steps and notices."""
     prepared.data.save(folder)
     arrays: dict[str, Array] = {
         "depth": prepared.depth,
-        "columns": prepared.preparation.columns,
+        "feature_order": prepared.preparation.columns,
         "clustered": prepared.data.matrix.columns.get_indexer(prepared.weights.index),
         "weights": prepared.weights.to_numpy(),
         **{f"learnt_{name}": values for name, values in prepared.preparation.learnt.items()},
     }
+    if prepared.adjusted is not None:
+        arrays["adjusted"] = prepared.adjusted
     for name, values in arrays.items():
         np.save(folder / f"{name}.npy", values, allow_pickle=False)
     _store_mask(prepared.detected, folder / "detected")
@@ -34,22 +38,27 @@ def store_prepared(prepared: Prepared, folder: Path) -> None:
         _store_mask(prepared.missing, folder / "missing")
     if prepared.replicates:
         prepared.replicates.store(folder)
-    store_subjects(prepared.subjects, folder)
+    if prepared.subjects:
+        store_subjects(prepared.subjects, folder)
 
 
 def load_prepared(folder: Path, recipe: Recipe, kind: Kind) -> Prepared:
     data = Dataset.load(folder)
     samples, features = data.matrix.axes
-    arrays = {name: np.load(folder / f"{name}.npy") for name in ("depth", "columns", "clustered", "weights")}
+    arrays = {name: np.load(path) for name in _ARRAYS if (path := folder / f"{name}.npy").exists()}
     learnt = {path.stem.removeprefix("learnt_"): np.load(path) for path in sorted(folder.glob("learnt_*.npy"))}
+    if "columns" in arrays:  # release 0.1.0 learnt everything in this order of the features
+        arrays["feature_order"], back = arrays["columns"], np.argsort(arrays["columns"])
+        learnt |= {name: values[..., back] for name, values in learnt.items() if values.ndim and name != "batches"}
     return Prepared(
         data=data,
         detected=_load_mask(folder / "detected", len(features)),
         missing=_load_mask(folder / "missing", len(features)) if (folder / "missing.npy").exists() else None,
         depth=arrays["depth"],
         weights=pd.Series(arrays["weights"], features[arrays["clustered"]], name="weight"),
-        preparation=Preparation(recipe, kind, arrays["columns"], learnt),
+        preparation=Preparation(recipe, kind, arrays["feature_order"], learnt),
         replicates=None if recipe.replicates == "none" else Replicates.load(folder),
+        adjusted=arrays.get("adjusted"),
         subjects=load_subjects(folder, samples),
     )
 

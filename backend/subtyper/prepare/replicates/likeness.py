@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtyper.numerics.arrays import Array, Floats, Ints
+from subtyper.numerics.blocks import Matrix, dense
+from subtyper.options.census import evenly
 
 MOST_SAMPLES = 1000
 MOST_FEATURES = 2000
@@ -28,7 +30,7 @@ class Likeness:
 
 
 def likeness(
-    x: Floats, rows: Ints, columns: Ints, sets: Array, tags: Array | None = None, is_prepared: bool = False
+    x: Matrix, rows: Ints, columns: Ints, sets: Array, tags: Array | None = None, is_prepared: bool = False
 ) -> Likeness:
     """For values x, read in the order of `rows` and `columns`; `sets` and `tags` follow `rows`.
 
@@ -38,7 +40,7 @@ def likeness(
     _, codes, sizes = np.unique(sets, return_inverse=True, return_counts=True)
     kept = codes % -(-len(rows) // MOST_SAMPLES) == 0
     codes = codes[kept]
-    distances = _distances(x[np.ix_(rows[kept], columns[:: -(-len(columns) // MOST_FEATURES)])], is_prepared)
+    distances = _distances(dense(x[np.ix_(rows[kept], evenly(columns, MOST_FEATURES))]), is_prepared)
     same = codes[:, None] == codes
     rivals = ~same
     if tags is not None:

@@ -145,7 +145,7 @@ def _alike(dataset: Dataset) -> Iterator[Specimens]:
         order = dataset.matrix.index.argsort()
         tags = None if found.tags is None else found.tags.to_numpy()[order]
         features = dataset.matrix.columns.argsort()
-        alike = likeness(dataset.matrix.to_numpy(), order, features, found.by_sample.to_numpy()[order], tags)
+        alike = likeness(dataset.values, order, features, found.by_sample.to_numpy()[order], tags)
         if alike.beyond_chance if found.stated else alike.tight:
             yield found
 

@@ -5,19 +5,30 @@ import pandas as pd
 
 from subtyper.errors import InputError, Notice, listed
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.numerics.threads import parallel, slices
+from subtyper.numerics.blocks import Matrix, by_columns, variances
+from subtyper.numerics.rows import centres
 from subtyper.options.recipe import Recipe
 from subtyper.prepare.weights.dispersion import dispersion_weights
 from subtyper.prepare.weights.frequency import BY_FREQUENCY, frequency_weights
 from subtyper.steps import Step
 
+# Only the ratios of weights matter, and outside this range their squares could overflow or vanish in a distance.
+_SAFE_WEIGHTS = (1e-6, 1e6)
 
-def choose_features(x: Floats, recipe: Recipe, steps: list[Step]) -> Ints:
-    """The columns to cluster: those that vary most."""
-    if not 0 < (count := recipe.top_features or 0) < x.shape[1]:
-        return np.arange(x.shape[1])
-    steps.append(Step("features", f"Clustered on the {count:,} most variable of {x.shape[1]:,} features."))
-    return np.sort(np.argsort(-variances(x), kind="stable")[:count])
+
+def choose_features(x: Matrix, candidates: Ints, batches: Ints | None, recipe: Recipe, steps: list[Step]) -> Ints:
+    """The candidates that vary most, in their order. With `batches`, only the variation within them counts."""
+    if not 0 < (count := recipe.top_features or 0) < len(candidates):
+        return candidates
+    if batches is None:
+        spreads = variances(x)
+    else:
+        spreads = by_columns(x, lambda block: (block - centres(block, batches)[batches]).var(axis=0))
+    # The last digits depend on the order of the samples, and must break no tie.
+    digits, exponents = np.frexp(spreads[candidates])
+    rounded = np.ldexp(digits.astype(np.float32).astype(np.float64), exponents)
+    steps.append(Step("features", f"Clustered on the {count:,} most variable of {len(candidates):,} features."))
+    return candidates[np.sort(np.argsort(-rounded, kind="stable")[:count])]
 
 
 def weigh_features(
@@ -43,24 +54,15 @@ def weigh_features(
     return weights
 
 
-def variances(x: Floats) -> Floats:
-    """Exactly zero for a constant column."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        return np.concatenate(parallel(lambda part: _shifted_variances(x[:, part]), slices(x.shape[1], 256)))
-
-
-def _shifted_variances(x: Floats) -> Floats:
-    shifted = x - x[0]
-    return np.asarray(np.einsum("ij,ij->j", shifted, shifted) / len(x) - shifted.mean(axis=0) ** 2).clip(0)
-
-
 def _own_weights(given: dict[str, float], names: pd.Index, notices: list[Notice]) -> Floats:
     absent = [name for name in names if name not in given]
     if len(absent) == len(names):
         raise InputError(f"The weights name {listed(given)}, but the features are {listed(names)}.", "bad_option")
     if absent:
         notices.append(Notice("weights_missing", f"No weight was given for {listed(sorted(absent))}, so each got 1."))
-    return np.array([given.get(name, 1.0) for name in names], dtype=np.float64)
+    weights = np.array([given.get(name, 1.0) for name in names], dtype=np.float64)
+    largest = weights.max() or 1.0
+    return weights if _SAFE_WEIGHTS[0] <= largest <= _SAFE_WEIGHTS[1] else weights / largest
 
 
 def _formula(polynomial: list[float]) -> str:

@@ -31,7 +31,8 @@ def test_real_groups_hold_and_the_halves_of_one_do_not(tmp_path):
     assert len(result.agreement.methods) == 6
     assert result.agreement.methods_finding(3).tolist() == [6, 6, 6]
     assert result.agreement.holds(result.agreement.methods_finding(4)).tolist() == [False, False, True, True]
-    assert "but not groups 1 and 2" in (tmp_path / "report_k4.html").read_text(encoding="utf-8")
+    assert "but not groups 1 and 2" in result.agreement.words(4)
+    assert "Do other methods agree?" in (tmp_path / "report_k4.html").read_text(encoding="utf-8")
     disputed = pd.read_csv(tmp_path / "methods_by_sample_k4.csv").query("methods_agreeing < 6")
     assert set(disputed["cluster"]) == {1, 2}
 

@@ -62,7 +62,7 @@ ALGORITHMS = {
     "nmf": Algorithm(
         "non-negative matrix factorisation",
         "subtyper.cluster.nmf.fit",
-        lambda n, d, k: 5e-9 * n * (d + 50) * k**2,
+        lambda n, d, k: 1.5e-8 * n * (d + 50) * k**2,
         cites=("nmf",),
         needs_values=True,
         needs_features=True,

@@ -1,7 +1,7 @@
 """Multiplicative updates for the Kullback-Leibler divergence, in one pass over the values for each iteration.
 
 The model is v ≈ h @ w, with v (n, d), h (n, k) and w (k, d), all float32. Rows are padded, and n is a multiple of four:
-four samples share each load of w.
+four samples share each load of w. Each factor first repeats part of its last step, and is updated from there.
 """
 
 import numpy as np
@@ -28,8 +28,11 @@ def _ratios(v: Array, h: Array, w: Array, i: int, j: int) -> tuple[Scalar, Scala
 
 
 @inline
-def _update_samples(v: Array, h: Array, w: Array, i: int, totals: Array, steps: Array, ratios: Array) -> None:
+def _update_samples(v: Array, h: Array, w: Array, i: int, totals: Array, leads: Array, ratios: Array) -> None:
     keep_rolled()
+    for row in range(i, i + ROWS):
+        for c in range(len(w)):
+            h[row, c] *= leads[row, c]
     for j in range(0, v.shape[1], LANES):
         r0, r1, r2, r3 = _ratios(v, h, w, i, j)
         store(ratios, (0, j), r0)
@@ -43,8 +46,9 @@ def _update_samples(v: Array, h: Array, w: Array, i: int, totals: Array, steps: 
             s0, s1 = s0 + part * load(ratios, (0, j)), s1 + part * load(ratios, (1, j))
             s2, s3 = s2 + part * load(ratios, (2, j)), s3 + part * load(ratios, (3, j))
         for row, total in enumerate((sum_of_lanes(s0), sum_of_lanes(s1), sum_of_lanes(s2), sum_of_lanes(s3))):
-            step = total / totals[c] * min(1 - _MOMENTUM + _MOMENTUM * steps[i + row, c], _LONGEST)
-            h[i + row, c], steps[i + row, c] = max(h[i + row, c] * step, FLOOR), step
+            plain = total / totals[c]
+            h[i + row, c] = max(h[i + row, c] * plain, FLOOR)
+            leads[i + row, c] = min(1 - _MOMENTUM + _MOMENTUM * leads[i + row, c] * plain, _LONGEST)
 
 
 @inline
@@ -62,26 +66,26 @@ def factorise(v: Array, h: Array, w: Array, least_gain: float, fewest: int, limi
     """Improve h and w in place, until a plain update of w would lower the divergence by under `least_gain`."""
     keep_rolled()
     (n, width), k = v.shape, len(w)
-    h_steps, w_steps = np.ones((n, k), np.float32), np.ones((k, width), np.float32)
+    leads, ahead = np.ones((n, k), np.float32), w.copy()
     sums, ratios = np.zeros((k, width), np.float32), np.empty((ROWS, width), np.float32)
     totals, zero = np.empty(k, np.float32), broadcast(np.float32(0))
+    for c in range(k):
+        totals[c] = w[c].sum()
     for iteration in range(limit):
-        for c in range(k):
-            totals[c] = w[c].sum()
         for i in range(0, n, ROWS):
-            _update_samples(v, h, w, i, totals, h_steps, ratios)
-            _gather(v, h, w, i, sums)
+            _update_samples(v, h, w, i, totals, leads, ratios)
+            _gather(v, h, ahead, i, sums)
         gain = 0.0
         for c in range(k):
-            total, squares = h[:, c].sum(), zero
+            mass, squares, total = h[:, c].sum(), zero, zero
             for j in range(0, width, LANES):
-                plain, old = load(sums, (c, j)) / total, load(w, (c, j))
-                squares += old * (plain - 1) * (plain - 1)
-                step = plain * lesser(1 - _MOMENTUM + _MOMENTUM * load(w_steps, (c, j)), _LONGEST)
-                store(w, (c, j), greater(old * step, FLOOR))
-                store(w_steps, (c, j), step)
+                plain, start = load(sums, (c, j)) / mass, load(ahead, (c, j))
+                new = greater(start * plain, FLOOR)
+                squares, total = squares + start * (plain - 1) * (plain - 1), total + new
+                store(ahead, (c, j), new * lesser(1 - _MOMENTUM + _MOMENTUM * new / load(w, (c, j)), _LONGEST))
+                store(w, (c, j), new)
                 store(sums, (c, j), zero)
-            gain += total * sum_of_lanes(squares) / 2
+            gain, totals[c] = gain + mass * sum_of_lanes(squares) / 2, sum_of_lanes(total)
         if gain < least_gain and iteration >= fewest:
             return iteration + 1
     return limit

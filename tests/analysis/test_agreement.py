@@ -52,3 +52,10 @@ def test_a_narrow_table_gets_no_method_that_needs_profiles_nor_its_own_again(opt
     usual = ["Ward linkage", "k-means", "Spectral", "Gaussian mixture", "Medoids"]
     assert result.agreement.methods == [name for name in usual if name != itself]
     assert result.agreement.methods_keeping(2).min() == len(result.agreement.methods)
+
+
+def test_layers_are_asked_of_the_methods_that_need_no_features():
+    layers = {"rna": blobs([15, 12], 30)[0], "protein": blobs([15, 12], 25, seed=1)[0].iloc[3:]}
+    result = subtyper.run(layers, k=2, **QUICK).with_agreement()
+    assert "NMF" not in result.agreement.methods
+    assert result.agreement.methods_finding(2).tolist() == [4, 4]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from subtyper.cluster.agreement import MethodAgreement
 from subtyper.cluster.consensus.representatives import represented
@@ -51,7 +52,7 @@ def other_methods(result: Findings, work: Work) -> MethodAgreement:
     ks = range(result.ks[0], result.ks[-1] + 1)
     with one_blas_thread():
         points, metric, rows = _clustered(result)
-        reruns = _reruns(result.recipe, points.x, ks, are_features=True)
+        reruns = _reruns(result.recipe, points.x, ks, _has_features(result))
 
         def rerun(index: int) -> Ints:
             (method, recipe), span = reruns[index], (index / len(reruns), (index + 1) / len(reruns))
@@ -68,16 +69,22 @@ def other_methods(result: Findings, work: Work) -> MethodAgreement:
     )
 
 
+def _has_features(result: Findings) -> bool:
+    """Whether features were clustered, and not coordinates made from layers or from distances."""
+    return result.fusion is None and result.kind != "distances"
+
+
 def _clustered(result: Findings) -> tuple[Points, Metric, Ints]:
     """The points and their metric, and the order of the samples, which comes from their values."""
-    frame, metric = result.matrix, result.metric
-    values = np.ascontiguousarray(frame.to_numpy(), dtype=np.float64)
-    census = Census.of(values, *frame.axes)
+    samples, metric = result.profiles.index, result.metric
+    values = np.ascontiguousarray(result.coordinates, dtype=np.float64)
+    features = result.matrix.columns if _has_features(result) else pd.RangeIndex(values.shape[1])
+    census = Census.of(values, samples, features)
     rows, columns = census.rows, census.columns
     x = arranged(values, rows, columns)
     metric = metric.take(columns, values)
     points = Points.distinct(x, metric.visible(x), result.prepared.units[rows])
-    outliers = np.flatnonzero(frame.index[rows].isin(result.outliers))
+    outliers = np.flatnonzero(samples[rows].isin(result.outliers))
     if result.k > 1 and 0 < len(outliers) <= len(points.counts) - result.ks[-1]:
         points = points.without(outliers, metric)
     if len(points.counts) > _MOST_POINTS:

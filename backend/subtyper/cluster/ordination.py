@@ -1,9 +1,9 @@
 """A few axes that keep as much as they can of how samples differ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
 
 from subtyper.numerics.arrays import Floats
 from subtyper.numerics.threads import one_blas_thread
@@ -28,8 +28,7 @@ def principal_components(x: Floats, n_axes: int = 2) -> Ordination:
     def times(vectors: Floats) -> Floats:
         return np.asarray(centred @ (centred.T @ vectors))
 
-    gram = LinearOperator((len(x), len(x)), matvec=times, matmat=times, dtype=float)
-    return _leading_axes(gram, float(np.einsum("ij,ij->", centred, centred)), n_axes)
+    return _leading_axes(times, len(x), float(np.einsum("ij,ij->", centred, centred)), n_axes)
 
 
 def principal_coordinates(distances: Floats, n_axes: int = 2) -> Ordination:
@@ -37,17 +36,20 @@ def principal_coordinates(distances: Floats, n_axes: int = 2) -> Ordination:
     gram = np.square(distances, dtype=float) / -2
     gram -= gram.mean(axis=0)
     gram -= gram.mean(axis=1, keepdims=True)
-    return _leading_axes(aslinearoperator(gram), float(np.trace(gram)), n_axes)
+    return _leading_axes(gram.__matmul__, len(gram), float(np.trace(gram)), n_axes)
 
 
-def _leading_axes(gram: LinearOperator, total: float, n_axes: int) -> Ordination:
-    n_samples = gram.shape[0]
+def _leading_axes(times: Callable[[Floats], Floats], n_samples: int, total: float, n_axes: int) -> Ordination:
+    """`times` multiplies vectors by the centred Gram matrix, whose trace is `total`."""
     if total <= 0:
         return Ordination(np.zeros((n_samples, n_axes)), np.zeros(n_axes))
     with one_blas_thread():
         if n_samples <= DENSE_UP_TO:
-            values, vectors = np.linalg.eigh(gram @ np.eye(n_samples))
+            values, vectors = np.linalg.eigh(times(np.eye(n_samples)))
         else:
+            from scipy.sparse.linalg import LinearOperator, eigsh
+
+            gram = LinearOperator((n_samples, n_samples), matvec=times, matmat=times, dtype=float)
             start = np.random.default_rng(0).standard_normal((n_samples,))
             values, vectors = eigsh(gram, k=n_axes, which="LA", tol=1e-4, v0=start)
     values, vectors = values[::-1][:n_axes], vectors[:, ::-1][:, :n_axes]

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -73,7 +74,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # Numba's own method first imports its whole compiler, which a cached kernel does not need.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()

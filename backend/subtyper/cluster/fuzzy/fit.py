@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.spatial.distance import pdist
 
 from subtyper.cluster.fuzzy.iteration import FINE, ROUGH, Run, Stop, iterate, memberships
 from subtyper.cluster.fuzzy.space import FuzzySpace
@@ -22,6 +20,7 @@ COLLAPSED = 0.01  # crispness below which the labels are only the residue of the
 VAGUE = 0.1  # crispness below which an automatic fuzzifier is lowered
 BACK_OFFS = 7
 MOST_BACK_OFFS = 20  # a fit that is still vague, and not merely duplicated, goes on
+_SAME_MEMBERSHIP = 0.01  # two clusters coincide if no sample tells them apart by more
 
 
 @dataclass(frozen=True)
@@ -99,6 +98,8 @@ def automatic_fuzzifier(space: FuzzySpace) -> float:
     That bound is 1 / (1 - 2λ), with λ the top eigenvalue of the mean outer product of the centred samples at unit
     length. It holds for squared distances only; the others start from 2.
     """
+    from scipy.linalg import eigh
+
     if not space.metric.is_euclidean:
         return 2.0
     d = space.tiles.shape[1]
@@ -125,4 +126,6 @@ def crispness(u: Floats) -> float:
 
 def has_duplicates(u: Floats) -> bool:
     """Whether two clusters give every sample nearly the same membership."""
-    return bool(pdist(np.ascontiguousarray(u.T), "chebyshev").min() < 0.01)
+    from scipy.spatial.distance import pdist
+
+    return bool(pdist(np.ascontiguousarray(u.T), "chebyshev").min() < _SAME_MEMBERSHIP)

@@ -1,7 +1,6 @@
 """Samples as fuzzy c-means sees them: under a weighted distance, and laid out for the kernels."""
 
 import numpy as np
-from scipy.linalg import qr
 
 from subtyper.cluster.fuzzy import distance_kernels as kernels
 from subtyper.cluster.metric import Metric
@@ -80,6 +79,8 @@ def _scaling(x: Floats, metric: Metric, scale: Floats) -> tuple[float, float, Fl
 
 def _rotated(x: Floats, scale: Floats) -> Floats:
     """n samples span at most n dimensions, and Euclidean distances are the same there."""
+    from scipy.linalg import qr
+
     centred = np.subtract(x, x.mean(axis=0), dtype=np.float64, order="C")
     centred *= scale
     return np.asarray(qr(centred.T, mode="raw", overwrite_a=True, check_finite=False)[1].T)

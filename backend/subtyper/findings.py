@@ -1,5 +1,6 @@
 """A finished analysis. Everything at every k is in it, or follows from it without a new run."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -18,6 +19,7 @@ from subtyper.cluster.scores import WeightingComparison
 from subtyper.cluster.solution import Solution
 from subtyper.describe.grouping import Cohort, Grouping
 from subtyper.describe.identifiers import find_identifiers
+from subtyper.describe.validation import Validation
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.judgement import Judgement, Outcome
 from subtyper.evidence.nuisances import nuisance_notices
@@ -72,6 +74,10 @@ class Findings:
     display: Display = field(default_factory=Display)
     agreement: MethodAgreement | None = None
     """What other methods found, once `with_agreement` has asked them."""
+    validations: Mapping[str, Validation] = field(default_factory=dict)
+    """The second cohorts that `with_validations` added, by name."""
+    predictions: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    """The new samples that `with_predictions` added, by name."""
 
     def displayed(self, display: Display | None = None, **changes: Any) -> Self:
         """The same analysis, shown another way in every figure, table and file.
@@ -305,6 +311,10 @@ class Findings:
             choices=self.display,
             sparse=data.values if data.is_sparse else None,
         )
+
+    @cached_property
+    def shown_validations(self) -> dict[str, Validation]:
+        return {name: check.shown(self.display) for name, check in self.validations.items()}
 
     def grouping(self, k: int | None = None) -> Grouping:
         return self._groupings[self.checked_k(k)]

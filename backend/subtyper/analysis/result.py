@@ -17,11 +17,12 @@ from subtyper.describe.pathways.membership import GeneSets, asked_collections
 from subtyper.describe.survival.comparison import survival
 from subtyper.describe.survival.cox import cox
 from subtyper.describe.survival.selection import asked_endpoints, survival_notices
+from subtyper.describe.validation import Validation
 from subtyper.findings import Findings
-from subtyper.formats import Dataset
 from subtyper.numerics.work import Progress, Share, Work, in_turn, quietly
 from subtyper.options.choices import SurvivalColumns
 from subtyper.predict.prediction import predict
+from subtyper.predict.validation import validate
 from subtyper.present import exports, figures, tables
 from subtyper.present.catalogue import View
 from subtyper.present.notebook import as_html
@@ -192,8 +193,71 @@ class Result(Findings):
         """
         return tables.table(self, name, View.parse({"k": k, **choices})).copy()
 
-    def predict(self, new_samples: str | Path | Dataset | pd.DataFrame, k: int | None = None) -> pd.DataFrame:
+    def predict(self, new_samples: Any, k: int | None = None) -> pd.DataFrame:
+        """Assigns new samples to the groups. A cohort from another platform is aligned; a single sample is refused.
+
+        Args:
+            new_samples: Anything that `subtyper.read` takes, or a Dataset, with values as they were measured. Human
+                genes may have other ids than in the analysis.
+            k: The number of groups. By default the strongest split.
+
+        Returns:
+            A row for each sample: cluster, confidence (0 to 1) and unlike_any. Notices are in `.attrs["warnings"]`.
+
+        Example:
+            >>> result.predict("new.tsv").head()
+        """
         return predict(self, new_samples, k)
+
+    def validate(self, cohort: Any, annotations: Any = None, k: int | None = None) -> Validation:
+        """Assigns a second cohort, from any platform, and tests whether each group replicates in it.
+
+        Args:
+            cohort: As for `predict`, with at least ten subjects.
+            annotations: A table, or a list of tables, that describe its samples.
+            k: The number of groups. By default the strongest split.
+
+        Returns:
+            A Validation. Its `groups` has n, p_value and replicates for each, and its `assignments` are as from
+            `predict`.
+
+        Example:
+            >>> result.validate("cohort.tsv", annotations="cohort_clinical.csv").groups
+        """
+        return validate(self, cohort, annotations, k)
+
+    def with_validations(self, checks: Mapping[str, Validation | None]) -> Self:
+        """Keeps second cohorts with the analysis: in its figures, tables, report and saved folder.
+
+        Args:
+            checks: What `validate` returned, by the name to show. None takes one away.
+
+        Returns:
+            A result that has them too. This one is unchanged.
+
+        Example:
+            >>> result.with_validations({"Second study": result.validate("cohort.tsv")}).save("results")
+        """
+        return self._keeping("validations", checks)
+
+    def with_predictions(self, tables: Mapping[str, pd.DataFrame | None]) -> Self:
+        """Keeps new samples with the analysis: in its tables, report and saved folder.
+
+        Args:
+            tables: What `predict` returned, by the name to show. None takes one away.
+
+        Returns:
+            A result that has them too. This one is unchanged.
+
+        Example:
+            >>> result.with_predictions({"March": result.predict("new.tsv")}).save("results")
+        """
+        return self._keeping("predictions", tables)
+
+    def _keeping(self, field: str, given: Mapping[str, Any]) -> Self:
+        kept = self.displayed()
+        vars(kept)[field] = {name: each for name, each in {**getattr(self, field), **given}.items() if each is not None}
+        return kept
 
     def figure(self, name: str, k: int | None = None, **view: Any) -> Any:
         """Draws one of the figures of the report.

@@ -12,6 +12,7 @@ from subtyper.analysis.migrations import upgrade
 from subtyper.cluster.agreement import MethodAgreement
 from subtyper.cluster.scores import WeightingComparison
 from subtyper.cluster.solving import load_solution
+from subtyper.describe.validation import load_kept, store_kept
 from subtyper.errors import InputError, Notice
 from subtyper.evidence.judgement import Judgement
 from subtyper.findings import FORMAT, Findings, json_rows
@@ -38,6 +39,7 @@ def store(result: Findings, folder: str | Path) -> None:
     result.solution.store(state)
     if result.agreement:
         result.agreement.store(state)
+    store_kept(result.validations, result.predictions, state)
     comparison = result.weighting_comparison
     extras = {"weighting": comparison and json_rows(comparison.table)}
     extras |= {"steps": [asdict(step) for step in result.record], "display": result.display.model_dump(mode="json")}
@@ -60,6 +62,7 @@ def load(folder: Path) -> Findings:
     recipe = Recipe(**summary["recipe"])
     return Findings(
         **{name: summary[name] for name in _AS_STORED},
+        **load_kept(state),
         spec=Spec(**summary["spec"]),
         table=_table(summary["table"]),
         warnings=[Notice(**warning) for warning in summary["warnings"]],

@@ -18,6 +18,7 @@ COMMANDS = {
     "export": "Write a finished analysis's files again: at another k, with names, or with survival.",
     "inspect": "Show how a file is read.",
     "predict": "Assign new samples to the groups of a finished analysis.",
+    "validate": "Say whether the groups of a finished analysis replicate in a second cohort.",
     "compare": "Run several methods side by side on one or more files.",
     "worker": "Run a Celery worker.",
     "admin": "List and delete what a server has stored.",

@@ -1,22 +1,13 @@
 """What a user can choose for survival, and the check of what they chose."""
 
-from pydantic import BaseModel, Field
-
 from subtyper.describe.associations import variables
 from subtyper.describe.grouping import Cohort
+from subtyper.describe.info import Offers
 from subtyper.describe.pathways.membership import asked_collections
 from subtyper.describe.survival.cox import covariate, covariates
-from subtyper.describe.survival.recognition import MOST_OUTCOMES, Question
+from subtyper.describe.survival.recognition import MOST_OUTCOMES
 from subtyper.describe.survival.selection import endpoints, named_endpoint, questions
 from subtyper.describe.words import holds_numbers, levels_of
-
-
-class Offers(BaseModel):
-    questions: list[Question] = Field(description="Columns that look like survival, but whose meaning is not sure.")
-    time_columns: list[str] = Field(description="The annotations that could be a time.")
-    event_columns: dict[str, list[str]] = Field(description="Those that could be an event, with their values.")
-    covariates: list[str] = Field(description="Those that a Cox model can adjust for.")
-    adjusted_for: list[str] = Field(description="The covariates in use, for the first endpoint.")
 
 
 def offers(cohort: Cohort) -> Offers:

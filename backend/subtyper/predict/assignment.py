@@ -12,6 +12,7 @@ from scipy.special import softmax
 from subtyper.numerics.arrays import Bools, Floats, Ints
 
 NEIGHBOURS = 3
+MOST_ALLOWANCE = 1.5
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Assigner:
     temperature: float
     reach: float
     """A sample further than this from every known sample is unlike any."""
+    usual_gap: float
 
     def probabilities(self, distances: Floats) -> Floats:
         """(n_new, n_groups), from (n_new, n_known) distances."""
@@ -30,8 +32,10 @@ class Assigner:
         scores = _means(squared, self.labels) - self.spreads if self.by_centre else _nearest(squared, self.labels)
         return _chances(scores, self.temperature, len(self.labels))
 
-    def unlike_any(self, distances: Floats) -> Bools:
-        unlike: Bools = distances.min(axis=1) > self.reach
+    def unlike_any(self, gaps: Floats, aligned: bool = False) -> Bools:
+        """From each sample's distance to the nearest known one. Another platform sets every sample a little further."""
+        allowance = np.clip(np.median(gaps) / (self.usual_gap or np.inf), 1, MOST_ALLOWANCE) if aligned else 1
+        unlike: Bools = gaps > self.reach * allowance
         return unlike
 
 
@@ -50,10 +54,10 @@ def fit_assigner(distances: Floats, labels: Ints) -> Assigner:
     # Centres generalise better, so the neighbours must win by more than luck.
     by_centre = trials[0][0] - trials[1][0] <= np.sqrt(trials[0][0] + trials[1][0])
     gaps = np.sqrt(np.nanmin(squared, axis=1))
-    low, high, nearly_all = np.quantile(gaps, [0.25, 0.75, 0.975])
+    low, usual, high, nearly_all = np.quantile(gaps, [0.25, 0.5, 0.75, 0.975])
     # The last term is for sparse data, where most samples have an identical twin.
     reach = max(high + 1.5 * (high - low), nearly_all, np.sqrt(scale) / 4)
-    return Assigner(labels, spreads, bool(by_centre), trials[0 if by_centre else 1][1], float(reach))
+    return Assigner(labels, spreads, bool(by_centre), trials[0 if by_centre else 1][1], float(reach), float(usual))
 
 
 def _means(squared: Floats, labels: Ints) -> Floats:

@@ -22,12 +22,13 @@ _CODES = {"kind", "code", "outcome", "cites", "samples_in", "rank", "ranks"}
 def withheld(result: Found) -> Found:
     """Hidden annotations leave the data, the options and every sentence. Identifiers that were not chosen, the data."""
     prepared, display, shown = result.prepared, result.display, result.cohort.annotations
-    if shown.shape[1] == result.annotations.shape[1] and not display.hidden:
+    if shown.shape[1] == result.annotations.shape[1] and not (display.hidden or result.validations):
         return result
     recipe = display.without_hidden(result.recipe)
     changes: dict[str, Any] = {
         "spec": display.without_hidden(result.spec),
         "display": display.forgetting_hidden(),
+        "validations": result.shown_validations,
         "prepared": replace(
             prepared,
             data=replace(prepared.data, annotations=result.annotations[shown.columns]),
@@ -77,7 +78,8 @@ def check_display(result: Findings, display: Display) -> None:
     """Raises an InputError for a name that the result does not have: a mistyped one would hide nothing."""
     for k in display.names:
         result.checked_k(k)
-    check_annotations(display, [*result.annotations, *result.spec.keep_where, *result.spec.drop_where])
+    elsewhere = [name for check in result.validations.values() for name in check.annotations]
+    check_annotations(display, [*result.annotations, *elsewhere, *result.spec.keep_where, *result.spec.drop_where])
     if display.survival or display.adjust_for:
         check_choices(result.displayed(display, hidden=[]).cohort)
 

@@ -2,7 +2,7 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from subtyper.describe.offers import Offers
+from subtyper.describe.info import Offers
 from subtyper.errors import Notice
 from subtyper.evidence.judgement import Outcome
 from subtyper.options.spec import Spec

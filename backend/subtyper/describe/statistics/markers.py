@@ -143,5 +143,13 @@ def benjamini_hochberg(p_values: Floats) -> Floats:
     return rates.reshape(p_values.shape)
 
 
+def holm(p_values: Floats) -> Floats:
+    """Adjusted p-values, over those that are defined."""
+    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted
+
+
 def _blocks(count: int, length: int) -> list[slice]:
     return slices(count, max(1, BLOCK_CELLS // length))

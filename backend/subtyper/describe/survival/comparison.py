@@ -8,6 +8,7 @@ import pandas as pd
 
 from subtyper.describe.grouping import Grouping
 from subtyper.describe.memo import remembered
+from subtyper.describe.statistics.markers import holm
 from subtyper.describe.survival.curves import Curve, LogRank, kaplan_meier, log_rank
 from subtyper.describe.survival.endpoints import Endpoint
 from subtyper.describe.survival.selection import endpoint_names, endpoints  # noqa: F401
@@ -84,17 +85,9 @@ def survival_pairs(grouping: Grouping, chosen: list[Endpoint]) -> pd.DataFrame:
         seen, pairs = follow_up(grouping, endpoint), list(combinations(range(1, grouping.labels.max() + 2), 2))
         members = [np.isin(seen.groups, pair) for pair in pairs]
         tests = [log_rank(seen.time[member], seen.event[member], seen.groups[member]) for member in members]
-        adjusted = _holm(np.array([test.p_value for test in tests]))
+        adjusted = holm(np.array([test.p_value for test in tests]))
         rows += [
             (endpoint.name, *pair, test.chi_square, test.p_value, corrected)
             for pair, test, corrected in zip(pairs, tests, adjusted, strict=True)
         ]
     return pd.DataFrame(rows, columns=["endpoint", "first", "second", "chi_square", "p_value", "p_adjusted"])
-
-
-def _holm(p_values: Floats) -> Floats:
-    """Over those that are defined."""
-    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
-    adjusted = np.full(len(p_values), np.nan)
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return adjusted

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, Field
 
+from subtyper.describe.info import Question
 from subtyper.describe.survival.endpoints import Endpoint, build_endpoint
 from subtyper.describe.survival.events import could_be_outcomes, event_values, tell_of_death
 from subtyper.describe.survival.names import HAPPENINGS, OVERALL, TITLES, Name, read_name
@@ -14,15 +14,6 @@ from subtyper.errors import InputError, listed
 
 MOST_OUTCOMES = 8
 _A_VISIT = {("day",), ("week",), ("month",), ("year",)}
-
-
-class Question(BaseModel):
-    """Columns that look like survival. To answer, name the time, the event and the value for an event."""
-
-    time: list[str]
-    event: str
-    values: list[str] = Field(description="The values in the event's column.")
-    message: str
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,15 @@
 """A cohort's endpoints: those that the user named, and then those that were recognised."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
 from subtyper.describe.grouping import Cohort
+from subtyper.describe.info import Question
 from subtyper.describe.memo import remembered
 from subtyper.describe.survival.endpoints import Endpoint, build_endpoint
 from subtyper.describe.survival.recognition import (
-    Question,
     Recognised,
     question_about,
     recognise,
@@ -17,7 +18,7 @@ from subtyper.describe.survival.recognition import (
 )
 from subtyper.describe.words import holds_numbers, levels_of
 from subtyper.errors import InputError, Notice, listed
-from subtyper.options.choices import SurvivalColumns
+from subtyper.options.choices import Choices, SurvivalColumns
 
 _SAME_VALUE = {"true": "1", "false": "0"}
 _HOW = "Name the time, the event and the value that means an event."
@@ -88,6 +89,16 @@ def named_endpoint(cohort: Cohort, columns: SurvivalColumns) -> Endpoint:
     elif (values := settled_values(annotations, times, event)) is None:
         raise InputError(question_about(annotations, times, event).message, "survival_unclear")
     return build_endpoint(annotations, title_of(annotations, times, event), times, event, values)
+
+
+def usable_choices(cohort: Cohort, *offered: Choices) -> Choices:
+    """Of the endpoints that were named, perhaps for another cohort, those that this one has."""
+    usable = []
+    for columns in (columns for choices in offered for columns in choices.survival):
+        with suppress(InputError):
+            named_endpoint(cohort, columns)
+            usable.append(columns)
+    return Choices(survival=list({columns.event: columns for columns in usable}.values()))
 
 
 def check_annotations(annotations: pd.DataFrame, names: list[str]) -> None:

@@ -48,8 +48,8 @@ def _note(grouping: Grouping, endpoint: Endpoint) -> str:
     return note + " Each subject counts once." * (grouping.cohort.subjects is not None)
 
 
-def curves(grouping: Grouping, endpoint: Endpoint, names: list[str]) -> Plot:
-    """For any cohort. `names` are the groups' own, ready for Plotly."""
+def curves(grouping: Grouping, endpoint: Endpoint, names: list[str], lead: str = "") -> Plot:
+    """For any cohort. `names` of the groups and the `lead` of the note are ready for Plotly."""
     seen, compared, ticks = follow_up(grouping, endpoint), outcome(grouping, endpoint), _ticks(endpoint)
     data = []
     for row, (group, curve) in enumerate(compared.curves.items()):
@@ -88,7 +88,7 @@ def curves(grouping: Grouping, endpoint: Endpoint, names: list[str]) -> Plot:
     }
     return style.plot(
         data,
-        note=_note(grouping, endpoint),
+        note=lead + _note(grouping, endpoint),
         about=endpoint.name,
         height=height + 70,
         xaxis=style.axis(

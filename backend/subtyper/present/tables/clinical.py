@@ -3,8 +3,10 @@
 import pandas as pd
 
 from subtyper.describe import associations
+from subtyper.describe.grouping import Grouping
 from subtyper.describe.survival.comparison import survival, survival_pairs
 from subtyper.describe.survival.cox import covariates, cox
+from subtyper.describe.survival.selection import endpoints
 from subtyper.errors import listed
 from subtyper.findings import Findings
 from subtyper.present.catalogue import TableEntry, View
@@ -12,12 +14,12 @@ from subtyper.present.drawing.endpoints import all_endpoints, has_survival
 from subtyper.steps import Step
 
 
-def _cox(result: Findings, k: int, view: View) -> pd.DataFrame:
+def cox_models(grouping: Grouping, group_titles: list[str]) -> pd.DataFrame:
     """For each endpoint, the groups alone and then with the covariates."""
-    titles, models = dict(enumerate(result.display.group_titles(k), 1)), []
-    for endpoint in all_endpoints(result):
-        for adjust_for in dict.fromkeys([(), covariates(result.cohort, endpoint)]):
-            model = cox(result.grouping(k), endpoint, adjust_for)
+    titles, models = dict(enumerate(group_titles, 1)), []
+    for endpoint in endpoints(grouping.cohort).values():
+        for adjust_for in dict.fromkeys([(), covariates(grouping.cohort, endpoint)]):
+            model = cox(grouping, endpoint, adjust_for)
             model["term"] = model.pop("cluster").map(titles).fillna(model["term"])
             model["reference"] = model["reference"].map(titles)
             model.insert(0, "model", "adjusted" if adjust_for else "groups alone")
@@ -90,7 +92,7 @@ TABLES = [
         "Hazard ratios with 95% intervals. The groups' p-value is the likelihood-ratio test of all that they add. A "
         "small proportional p-value says that a term's ratio changes with time.",
         "clinical",
-        _cox,
+        lambda result, k, view: cox_models(result.grouping(k), result.display.group_titles(k)),
         has_survival,
         order=40,
         method=_cox_method,

@@ -9,6 +9,7 @@ import pandas as pd
 
 from subtyper.genes.mapping import NO_GENE, is_accession, match_genes, symbols
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
+from subtyper.numerics.blocks import dense
 from subtyper.options.choices import Choices
 
 LAYER = "layer"
@@ -103,21 +104,17 @@ class Cohort:
 
     def values(self, features: Ints | slice) -> Floats:
         """(n_samples, len(features))."""
-        return _dense(self.array[:, features])
+        return dense(self.array[:, features])
 
     def present(self, features: Ints | slice) -> Bools:
         """(n_samples, len(features))."""
-        return _dense(self.detected[:, features])
+        return dense(self.detected[:, features])
 
     def measured(self, features: Ints) -> Bools:
         """(n_samples, len(features))."""
         if self.unmeasured is None:
             return np.ones((len(self.profiles), len(features)), bool)
         return ~self.unmeasured[:, features]
-
-
-def _dense(x: Any) -> Array:
-    return x if isinstance(x, np.ndarray) else np.asarray(x.toarray())
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from subtyper.errors import Notice, listed
 from subtyper.formats import Dataset
 from subtyper.genes.mapping import NO_GENE, match_genes
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
+from subtyper.numerics.blocks import doubles
 from subtyper.prepare.prepared import Prepared
 
 ABSENT = -1
@@ -33,7 +34,7 @@ class Match:
     def values(self, samples: slice = slice(None), features: Ints | slice = slice(None)) -> Floats:
         """The new values as they were read, with NaN where nothing is known."""
         sources = self.sources[features]
-        x = _dense(self.new.values[samples][:, sources.clip(0)])
+        x = doubles(self.new.values[samples][:, sources.clip(0)])
         x[:, sources == ABSENT] = np.where(self.zeros[features], 0, np.nan)[sources == ABSENT]
         return x
 
@@ -90,13 +91,9 @@ def _with_numbers_set_aside(new: Dataset, wanted: pd.Index) -> Dataset:
 
 def _most_variable_first(new: Dataset, columns: Ints) -> Ints:
     """Of several probes for one gene, that one is the likeliest to work."""
-    x = _dense(new.values[:_SAMPLES_COMPARED][:, columns])
+    x = doubles(new.values[:_SAMPLES_COMPARED][:, columns])
     return columns[np.argsort(np.fmin.reduce(x) / 2 - np.fmax.reduce(x) / 2, kind="stable")]
 
 
 def _folded(names: "pd.Index | pd.Series[str]") -> Array:
     return np.array([name.strip().casefold() for name in names], dtype=object)
-
-
-def _dense(x: Array) -> Floats:
-    return np.array(x if isinstance(x, np.ndarray) else x.toarray(), dtype=float)

@@ -14,7 +14,8 @@ from subtyper.options.kinds import value_kind
 from subtyper.options.spec import Spec
 from subtyper.predict import platform
 from subtyper.predict.matching import ABSENT, Match, match_features
-from subtyper.prepare.prepared import Prepared, prepare
+from subtyper.prepare.fitting import prepare
+from subtyper.prepare.prepared import Prepared
 
 CELLS_AT_ONCE = 50_000_000
 FURTHEST = 1000

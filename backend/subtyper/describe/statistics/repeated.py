@@ -13,6 +13,7 @@ from scipy import sparse, special
 
 from subtyper.describe.statistics.markers import BLOCK_CELLS, rank_sum_test
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
+from subtyper.numerics.blocks import doubles
 from subtyper.numerics.rows import ranks
 from subtyper.numerics.threads import parallel, slices
 
@@ -70,7 +71,7 @@ def subject_rank_test(x: Any, labels: Ints, unmeasured: Bools | None, subjects: 
     add, homes = summing(subjects), labels[np.unique(subjects, return_index=True)[1]]
 
     def test(block: slice) -> tuple[Floats, Floats]:
-        values = x[:, block].astype(float) if isinstance(x, np.ndarray) else x[:, block].toarray().astype(float)
+        values = doubles(x[:, block])
         gaps = None if unmeasured is None else unmeasured[:, block]
         known = np.ones((len(labels), 1)) if gaps is None else 1.0 - gaps
         if (labels == homes[subjects]).all():

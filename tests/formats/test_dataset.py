@@ -79,7 +79,7 @@ def test_preview(dataset):
 
 def test_inspect(write):
     arguments = ["inspect", str(write(TEXT)), "--as-annotation", "c"]
-    assert "samples in rows (from the corner cell 'sample')" in CliRunner().invoke(main, arguments).output
+    assert "samples in rows (from the look of the ids)" in CliRunner().invoke(main, arguments).output
     found = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).output)
     assert (found["features"], found["annotations"]) == (["a", "b"], ["type", "batch", "c"])
     refused = CliRunner().invoke(main, ["inspect", str(write(TEXT.replace("1.5", "12..5")))])

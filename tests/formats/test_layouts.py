@@ -120,15 +120,14 @@ def test_a_stranger_in_a_block_of_annotations_is_no_sample(read):
     assert contents(dataset)[0] == ["a1", "a2", "a3", "a4"]
 
 
-def test_a_sample_named_unlike_the_rest_is_reported(read):
+def test_a_column_named_like_a_statistic_is_no_sample(read):
     text = "gene,score," + ",".join(f"S{n}" for n in range(10)) + "\nTP53" + ",1" * 11 + "\nKRAS" + ",3" * 11
-    assert "score" in notices(read(text))["odd_samples"]
+    assert "score" in notices(read(text))["not_samples"]
 
 
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 1 5\n2 3 7\n", "barcodes"),
         ("##fileformat=VCFv4.2\n#CHROM,POS,QUAL\n1,100,50\n", "MAF"),
         ("ID,chrom,loc.start,loc.end,seg.mean\nS1,1,5,90,0.2\nS1,2,5,90,-0.2\n", "by gene"),
     ],

@@ -126,7 +126,7 @@ def test_a_taxonomic_class_is_no_label(read):
 
 
 def test_length_describes_a_gene_but_measures_a_shell(read):
-    frame = MUTE.assign(Length=range(300, 312))
+    frame = MUTE.assign(Length=np.arange(300, 312) / 7)
     assert read(frame.to_csv(index_label="gene")).features.columns.tolist() == ["Length"]
     assert "Length" in read(frame.to_csv(index_label="sample")).matrix
 

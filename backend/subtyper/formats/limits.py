@@ -14,6 +14,8 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1_000_000
 MAX_SAMPLES = 200_000
 MAX_REPORT_ROWS = 50_000_000
+# Some programs write the largest float for infinity. No measurement comes near this, and its square overflows.
+LARGEST_VALUE = 1e100
 
 # Up to these sizes a matrix is made C-ordered float64, so that its form cannot change a result. Past them memory wins.
 LARGEST_COPIED_CELLS = 10_000_000

@@ -79,7 +79,12 @@ def common_ids(layers: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]
 
 def short_names(names: Sequence[str]) -> list[str]:
     """What differs between names that share a folder, a file ending or some words. They are kept if that is nothing."""
-    paths = [re.split(r"[/\\]", name) for name in names]
+    # A slash in only some names, or a lone one, is a part of them, as in PC(16:0/18:1).
+    are_paths = (
+        all(re.search(r"[/\\].*([/\\]|\.\w+$)", name) for name in names)
+        or len({name.partition("/")[0] for name in names}) == 1
+    )
+    paths = [re.split(r"[/\\]", name) if are_paths else [name] for name in names]
     for depth in range(1, max(map(len, paths)) + 1):
         short = [_FILE_ENDING.sub("", path[-depth:][0]) for path in paths]
         if len(set(short)) == len(set(names)):

@@ -21,6 +21,11 @@ _STATISTIC = re.compile(
     r"|spectral|spectra|coverage|length|detection|detected|missing|missingness|flags?|qvalues?|l?lo[dq]|uloq|success"
     r"|nbeads|freq|frequency)\b|[%#]|^[pq]$"
 )
+# No sample, gene or metabolite is called so.
+_SURELY_STATISTIC = re.compile(
+    r"\b([pq] ?val(ue)?s?|p ?adj|adj ?p|fdr|bonferroni|anova|t ?test|fold ?change|log ?(2|10)? ?(fc|ratio)|rmse|correlation"
+    r"|st ?d ?dev|stdev|stderr|(standard|qc) deviation|r squared|absolute score|missing\w*|success|l?lo[dq]$)\b"
+)
 _SUMMARY = re.compile(r"\b(means?|average|avg|ave|median|sums?|totals?|max|maximum|min|minimum|combined|overall)\b")
 
 
@@ -46,6 +51,24 @@ def best_first(names: list[str]) -> list[str]:
 def is_statistic(name: str) -> bool:
     spoken = words(name).replace("max lfq", "")
     return bool(_STATISTIC.search(spoken) or _SUMMARY.search(spoken))
+
+
+def is_surely_statistic(name: str) -> bool:
+    return _SURELY_STATISTIC.search(words(name)) is not None
+
+
+def is_plainly_statistic(name: str) -> bool:
+    """Whether a heading is a statistic, and no group that is called SD or Total."""
+    return is_surely_statistic(name) or words(name) in ("mean", "average", "median", "ratio", "ratios", "statistics")
+
+
+def has_zero_for_missing(name: str) -> bool:
+    """Programs for mass spectra write 0 where they found no peak."""
+    return re.search(r"\b(lfq|maxlfq|intensity|ibaq)\b", words(name)) is not None
+
+
+def is_date(name: str) -> bool:
+    return not {"date", "datum", "fecha", "dob", "day"}.isdisjoint(words(name).split())
 
 
 def is_quantity(name: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -13,6 +14,10 @@ from numpy.typing import NDArray
 from subtyper.formats.options import named, question
 
 Decimal: TypeAlias = Literal["point", "comma"]
+
+DAY_ZERO = datetime(1899, 12, 30)
+SERIAL_DATES = range(25569, 51136)
+"""A spreadsheet's numbers for the days of 1970 to 2039."""
 
 # Missing anywhere, even among texts. "None" and "ND" (a normal diet) can name a group.
 ABSENT = frozenset({

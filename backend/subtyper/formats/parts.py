@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from subtyper.errors import Notice
-from subtyper.formats.options import Axis, ReadOptions
-from subtyper.formats.picture import Picture
+from subtyper.errors import InputError, Notice, listed
+from subtyper.formats.options import Axis, ReadOptions, named
+from subtyper.formats.picture import Picture, Role
 
 Places: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -44,6 +45,15 @@ class Context:
 
     def note(self, code: str, message: str) -> None:
         self.notices.append(Notice(code, message))
+
+    def choose_quantity(self, choices: list[str]) -> str:
+        """The user's choice or else the first, with a record of what is on offer."""
+        wanted = self.options.quantity or choices[0]
+        if wanted not in choices:
+            raise InputError(f"{named('quantity')} is '{wanted}', but there are {listed(choices, 20)}.", "bad_option")
+        if len(choices) > 1:
+            self.used["quantity"], self.found["quantities"] = wanted, choices
+        return wanted
 
 
 @dataclass
@@ -81,6 +91,11 @@ class Parts:
             features=picked(self.features, kept),
             of_features=[(name, picked(texts, kept)) for name, texts in self.of_features],
         )
+
+    def without_features(self, is_gone: Mask, reason: str, role: Role = "set_aside") -> Self:
+        gone = set(compress(self.features, is_gone.tolist()))
+        kept = self.with_features(np.flatnonzero(~is_gone))
+        return replace(kept, picture=self.picture and self.picture.without(gone, role, reason))
 
     def facing(self, samples_in: Axis | None) -> Self:
         """Turned, if the user says that the samples lie the other way."""

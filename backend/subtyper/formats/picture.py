@@ -1,6 +1,7 @@
 """A small picture of a table as it was saved, with the role that the reader gave each row and column."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Collection
+from typing import Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,6 +14,7 @@ class Line(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: str = Field(description="What to list in `as_data`, `as_annotation` or `set_aside` to change its role.")
+    short: str = Field(description="What to show: its name, or what differs in it if the names share a path.")
     number: int = Field(description="Its place, from 1. A jump stands for lines that are not shown.")
     role: Role
     reason: str
@@ -29,3 +31,12 @@ class Picture(BaseModel):
     rows: list[Line]
     columns: list[Line]
     cells: list[list[str]] = Field(description="Rows x columns, the way round that the file has them.")
+
+    def without(self, names: Collection[str], role: Role, reason: str) -> Self:
+        """With these lines of data given another role."""
+
+        def changed(lines: list[Line]) -> list[Line]:
+            update = {"role": role, "reason": reason}
+            return [line.model_copy(update=update) if line.name in names else line for line in lines]
+
+        return self.model_copy(update={"rows": changed(self.rows), "columns": changed(self.columns)})

@@ -27,7 +27,7 @@ _OF_SAMPLES = re.compile(
     r"|daysto\w+|numotus|totalreads|librarysize|libsize"
 )
 _OF_FEATURES = re.compile(
-    r"(gene|transcript|exon|effective|sequence)?(length|start|end|stop|biotype|description|title)|width|genetype|strand"
+    r"(gene|transcript|exon|effective|sequence)?(length|start|end|stop|biotype|description|title)|width|genetype|codeclass|strand"
     r"|chr|chrom|chromosome|chromosomename|seqnames?|cytoband|(start|end)?(pos|position)|gccontent|gweight|gid"
     r"|(ncbi|clade)?taxid|(consensus)?lineage|kingdom|domain|phylum|genus"
     r"|(row|average)?(mz|rt|retentiontime|retentionindex)(min|max|med|sec)?"

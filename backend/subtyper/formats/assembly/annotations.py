@@ -1,21 +1,45 @@
 """Gives annotations their types."""
 
 import re
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from subtyper.errors import InputError
+from subtyper.formats import measures, vocabulary
 from subtyper.formats.ids import told_apart
-from subtyper.formats.numbers import ABSENT, Decimal, decimal_mark, parse
+from subtyper.formats.numbers import ABSENT, DAY_ZERO, SERIAL_DATES, Decimal, decimal_mark, parse
 from subtyper.formats.parts import Column
+
+_TITLED = re.compile(r"([^:|]+):([^|]*)")
+_MOST_TITLES = 30
 
 
 def typed_frame(columns: list[Column], index: pd.Index, decimal: Decimal | None) -> pd.DataFrame:
+    columns = [each for column in columns for each in _untitled(*column)]
     names = told_apart((name for name, _ in columns), "annotation", [])
     typed = {name: _typed(texts, index, decimal) for name, (_, texts) in zip(names, columns, strict=True)}
     return pd.DataFrame(typed, index=index)
+
+
+def _untitled(name: str, texts: list[str]) -> list[Column]:
+    """Cells such as `Sex: F | Diet: fat` name their own annotations, as in mwTab and Clustergrammer."""
+    if vocabulary.key(name) not in ("", "factors") or not all(_TITLED.match(text) for text in texts):
+        return [(name, _as_dates(texts) if measures.is_date(name) else texts)]
+    cells = [{title.strip(): value.strip() for title, value in _TITLED.findall(text)} for text in texts]
+    titles = dict.fromkeys(title for cell in cells for title in cell)
+    if len(titles) > _MOST_TITLES or not all(next(iter(titles)) in cell for cell in cells):
+        return [(name, texts)]
+    return [(title, [cell.get(title, "") for cell in cells]) for title in titles]
+
+
+def _as_dates(texts: list[str]) -> list[str]:
+    """Dates that a spreadsheet saved as its numbers for them."""
+    if not all(text.isdecimal() and int(text[:9]) in SERIAL_DATES for text in texts if text):
+        return texts
+    return [text and (DAY_ZERO + timedelta(int(text))).date().isoformat() for text in texts]
 
 
 def _typed(texts: list[str], index: pd.Index, decimal: Decimal | None) -> pd.Series:

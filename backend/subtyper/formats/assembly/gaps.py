@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from subtyper.errors import InputError, listed
+from subtyper.formats.limits import LARGEST_VALUE
 from subtyper.formats.numbers import readings
 from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts
 
-# Some programs write the largest float for infinity. No measurement comes near this, and its square overflows.
-_LARGEST = 1e100
 _SEEN_CELLS = 200_000
 _TAXA = re.compile(r"(?i)^(z?otu|asv|bacteria|archaea|eukaryota|fungi|[dkpcofgs]__)|[;|] ?[dkpcofgs]__")
 # A count table reaches down to a few reads, and far above the codes of a scale. Peak areas start far higher.
@@ -23,9 +22,9 @@ def with_missing(parts: Parts, context: Context) -> Parts:
     """Infinite values, and numbers that the user says stand for none, become missing."""
     values = parts.values
     reach = float(np.fmax(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)))
-    if not context.options.missing and not reach > _LARGEST:
+    if not context.options.missing and not reach > LARGEST_VALUE:
         return parts
-    gone = np.abs(values) > min(_LARGEST, float(np.finfo(values.dtype).max))
+    gone = np.abs(values) > min(LARGEST_VALUE, float(np.finfo(values.dtype).max))
     for code in context.options.missing:
         found = readings(code)
         if (number := found.get(context.used.get("decimal", "point"), next(iter(found.values()), None))) is not None:
@@ -37,7 +36,7 @@ def with_missing(parts: Parts, context: Context) -> Parts:
         if (vast := values[gone & (np.abs(values) < np.finfo(float).max / 2)]).size:
             raise InputError(
                 f"{len(vast):,} values are too large to compute with, such as {vast[0]:.3g}: the limit is "
-                f"{_LARGEST:.0e}. Divide them by a constant or take logarithms, or list a code in {named('missing')}.",
+                f"{LARGEST_VALUE:.0e}. Divide them by a constant or take logarithms, or list a code in {named('missing')}.",
                 "too_large",
             )
         context.note("infinite_values", f"Infinite values were read as missing: {count:,}, such as {where}.")

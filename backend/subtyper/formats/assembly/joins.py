@@ -67,7 +67,7 @@ def _is_copy(table: SideTable, parts: Parts, context: Context) -> bool:
     down = set(table.texts.iloc[:1000, :3].to_numpy().ravel())
 
     def covers(names: set[str], ids: list[str]) -> bool:
-        return len(names.intersection(ids)) * 2 > max(min(len(names), len(ids)), 5)
+        return len(names.intersection(ids)) * 2 > min(len(names), len(ids)) + (2 if table.is_given else 0)
 
     is_copy = covers(top, parts.features) and (covers(down, parts.samples) or not table.is_given)
     if is_copy := is_copy or (covers(top, parts.samples) and covers(down, parts.features)):

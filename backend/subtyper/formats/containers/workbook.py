@@ -16,11 +16,10 @@ from typing import Any, TypeAlias
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from subtyper.formats import limits
-from subtyper.formats.numbers import Decimal, readings
+from subtyper.formats.numbers import DAY_ZERO, Decimal, readings
 
 _Rows: TypeAlias = list[list[Any]]
 _TIMES = (dt.date, dt.time, dt.timedelta)
-_DAY_ZERO = dt.datetime(1899, 12, 30)
 # Excel counts a 29 February 1900, which never was.
 _FIRST_TRUE_DAY = 61
 # No study has dates before 1920, so most of a line's dates being this early shows that they are numbers.
@@ -73,11 +72,11 @@ def _fill_merged(rows: _Rows, ranges: list[Any]) -> None:
 def _serial(cell: Any) -> float:
     """The number that a spreadsheet keeps for a date or a time."""
     if isinstance(cell, dt.time):
-        cell = dt.datetime.combine(_DAY_ZERO, cell) - _DAY_ZERO
+        cell = dt.datetime.combine(DAY_ZERO, cell) - DAY_ZERO
     if isinstance(cell, dt.timedelta):
         return cell / dt.timedelta(days=1)
     moment = cell if isinstance(cell, dt.datetime) else dt.datetime.combine(cell, dt.time())
-    days = (moment - _DAY_ZERO) / dt.timedelta(days=1)
+    days = (moment - DAY_ZERO) / dt.timedelta(days=1)
     return round(days - (days < _FIRST_TRUE_DAY), 8)
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import numpy as np
 import pyarrow as pa
 
-from subtyper.errors import InputError, listed
+from subtyper.errors import InputError
 from subtyper.formats import measures, vocabulary
 from subtyper.formats.drops.stacking import stack
 from subtyper.formats.ids import form
@@ -17,8 +17,8 @@ from subtyper.formats.numbers import is_missing, is_numeral, parse
 from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.delimited import Delimited
-from subtyper.formats.text.header import Header
 from subtyper.formats.text.records import read_columns
+from subtyper.formats.text.rows import Header
 
 _WIDEST = 25
 # Files of one kind share at least this much of their first ids, even profiles that list only the taxa found.
@@ -95,11 +95,7 @@ def _holds_one_sample(text: Delimited) -> bool:
 
 def read(texts: list[Delimited], context: Context) -> Parts:
     choices = list(_quantities(texts[0]))
-    quantity = context.options.quantity or choices[0]
-    if quantity not in choices:
-        raise InputError(f"{named('quantity')} is '{quantity}', but there are {listed(choices, 20)}.", "bad_option")
-    if len(choices) > 1:
-        context.used["quantity"], context.found["quantities"] = quantity, choices
+    quantity = context.choose_quantity(choices)
     names = short_names([text.name for text in texts])
     parts = stack(_pieces(texts, names, quantity, context), "one file for each sample")
     parts.of_samples.append(("file", [text.name for text in texts]))

@@ -1,65 +1,58 @@
 """Rows and columns of numbers that are not data: an index, a gene length, a total, a coded label."""
 
-from collections import Counter
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from subtyper.errors import listed
 from subtyper.formats import vocabulary
 from subtyper.formats.ids import form
-from subtyper.formats.inference.roles import SEEN, Lines, Mask
+from subtyper.formats.inference.roles import SEEN, Lines
 from subtyper.formats.inference.row_ids import is_running
-from subtyper.formats.parts import Context
-from subtyper.formats.text.cells import Places
+from subtyper.formats.options import named
+from subtyper.formats.parts import Context, Mask, Places
 
 _MARGIN = 40
 _CODE = ("_id", " id", ".id")
 
 
 def mark_numeric_annotations(samples: Lines, features: Lines, context: Context) -> None:
-    """Sets them aside, and reports whatever a user might have meant otherwise."""
+    """Reports whatever a user might have meant otherwise."""
     _mark(samples, features.data[:SEEN], vocabulary.describes_features, context)
     if samples.is_data.any():
         _mark(features, samples.data[:SEEN], vocabulary.describes_samples, context)
-    if samples.table.index is None and not samples.are_rows:
-        names = samples.named(samples.is_data)
-        forms = Counter(map(form, names))
-        odd = [name for name in names[:3] + names[-3:] if forms[form(name)] == 1 and form(name) == name]
-        if len(names) >= 10 and len(forms) == len(odd) + 1:
-            advice = "Read as a sample, though named unlike the others: {}. If it is none, name it in as_annotation."
-            _report("odd_samples", advice, odd, context)
 
 
 def _mark(lines: Lines, across: Places, describes: Callable[[str], bool], context: Context) -> None:
     data = np.flatnonzero(lines.is_data)
+    # Thousands of ids differ only in their digits.
+    is_known = cache(lambda name: not name.isdecimal() and (describes(name) or name.lower().endswith(_CODE)))
     known = np.array(
-        [not name.isdecimal() and (describes(name) or name.lower().endswith(_CODE)) for name in lines.names]
+        [is_known(name.rstrip("0123456789") + "9" if name[-2:].isdecimal() else name) for name in lines.names]
     )
     among_data = ~lines.is_data & ~known
-    among_data[: data[0]] = among_data[data[-1] :] = False
-    numeric = lines.is_data & known
+    among_data[: data[0]] = among_data[data[-1] :] = among_data[list(lines.reasons)] = False
+    taken = lines.mark(np.flatnonzero(known), "it is named like an annotation")
     if lines.table.index is None:
         may_count = len(across) >= 10 or vocabulary.is_counter(lines.names[data[0]])
-        numeric[data[0]] |= may_count and is_running(lines.texts(data[0], across))
+        if may_count and is_running(lines.texts(data[0], across)):
+            taken += lines.mark(data[:1], "it counts from 0 or 1")
         if describes is vocabulary.describes_samples and len(data) > 10:
             for at, neighbours in (data[0], data[1:11]), (data[-1], data[-11:-1]):
-                numeric[at] |= _is_coded_label(lines, at, neighbours, across)
+                if _is_coded_label(lines, at, neighbours, across):
+                    taken += lines.mark([at], "it holds a few codes beside measurements")
         if not lines.are_rows:
             margins = _margins(lines, known)
-            numeric |= lines.is_data & margins
+            taken += lines.mark(np.flatnonzero(margins), "it stands among annotations")
             among_data &= ~margins
-    lines.is_data &= ~numeric
-    advice = "Read as annotation, not as data: {}. To cluster on one, name it in as_data."
-    _report("numeric_annotations", advice, lines.named(numeric), context)
-    advice = "Read as annotation for holding words, though among the data: {}."
-    _report("words_among_data", advice, lines.named(among_data), context)
-
-
-def _report(code: str, template: str, names: list[str], context: Context) -> None:
-    settled = {*context.options.as_data, *context.options.as_annotation}
-    if names := [name for name in names if name not in settled]:
-        context.note(code, template.format(listed(names, 8)))
+    if taken:
+        message = f"Read as annotation, not as data: {listed(taken, 8)}."
+        context.note("numeric_annotations", f"{message} To cluster on one, name it in {named('as_data')}.")
+    if wordy := list(filter(None, lines.named(among_data))):
+        context.note(
+            "words_among_data", f"Read as annotation for holding words, though among the data: {listed(wordy, 8)}."
+        )
 
 
 def _margins(columns: Lines, known: Mask) -> Mask:

@@ -1,121 +1,137 @@
-"""Tells whether the samples are in the rows or in the columns."""
+"""Tells whether the samples are in the rows or in the columns, by weighing every cue."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from subtyper.errors import InputError, listed
-from subtyper.formats import vocabulary
-from subtyper.formats.inference import looks
-from subtyper.formats.options import Axis
-from subtyper.formats.parts import Context
+from subtyper.errors import listed
+from subtyper.formats import measures, vocabulary
+from subtyper.formats.inference import likeness, looks
+from subtyper.formats.inference.roles import SEEN, Lines, spread
+from subtyper.formats.options import Axis, named, question
+from subtyper.formats.parts import Context, picked
+from subtyper.formats.text.stack import BAND
 
 _LONG_SIDE = 1000
 _LOPSIDED = 10
+# An annotation that is known to describe samples outweighs the corner, and that outweighs any one other cue.
+_KNOWN_LABEL, _CORNER, _LOOK, _OTHER = 6, 4, 3, 2
+# Xena and MetaboAnalyst write "sample" above their features, and a Probe is a sample in German.
+_WEAK_CORNERS = {"sample": 2, "samples": 2, "probe": 1}
+# These sort features as often as samples.
+_EITHER_WAY = {"class", "classes", "type", "category", "cluster", "target", "label", "status", "order", "factor"}
+_SPLIT = 0.8
+"""The share of the stronger side's weight at which the weaker makes it a question."""
+_ALIKE, _UNLIKE = 0.7, 0.35
+_BY_VALUES = "the values, since samples resemble each other"
 
 
-@dataclass(frozen=True)
-class Outline:
-    """What a table shows of its orientation."""
-
-    corner: str
-    rows: list[str]
-    columns: list[str]
-    label_rows: list[str]
-    """Names of the rows that hold a few repeated labels."""
-    label_columns: list[str]
-    word_columns: list[str]
-    """Names of all columns that hold words."""
-    is_frame: bool
-
-
-def orient(outline: Outline, context: Context) -> tuple[Axis, str]:
-    """The orientation, and the first cue that tells it."""
-    for axis, cue in _cues(outline, context):
-        if axis:
-            return axis, cue
-    for axis, cue in _hints(outline):
-        if axis:
-            message = f"The samples were taken to be in {axis}, only from {cue}. If they are not, set samples_in."
-            context.note("orientation_guessed", message)
-            return axis, cue
-    raise InputError(
-        f"Nothing shows whether the samples are the {len(outline.rows):,} rows ({listed(outline.rows, 3)}) or the "
-        f"{len(outline.columns):,} columns ({listed(outline.columns, 3)}). Set samples_in to rows or columns.",
-        "orientation_unknown",
-    )
-
-
-def _axis(vote: float) -> Axis | None:
-    return "rows" if vote > 0 else "columns" if vote < 0 else None
+def orient(corner: str, rows: Lines, columns: Lines, context: Context, is_frame: bool) -> tuple[Axis, str]:
+    """The orientation, and the strongest cue that tells it. A vote is above 0 for samples in rows."""
+    down, along = rows.named(rows.is_data), columns.named(columns.is_data)
+    if shared := _shared_ids(down, along, context):
+        return _axis(shared), "ids shared with the annotations"
+    look, shape = looks.sample_vote(down) - looks.sample_vote(along), _shape(len(down), len(along))
+    if is_frame and look > -2 and not (look < 0 and shape < 0):
+        return "rows", "a data frame has its samples in rows"
+    votes = {cue: vote for cue, vote in _cues(corner, rows, columns, look) if vote}
+    votes |= {"the look of the ids": _LOOK * look} if look else {}
+    is_guess = set(votes) <= {_BY_VALUES}
+    if is_guess:
+        votes |= _hints(down, along, shape, is_supported=bool(votes))
+    elif shape:
+        votes["the lopsided shape"] = _OTHER * shape
+    weaker, stronger = sorted(abs(sum(vote for vote in votes.values() if vote * side > 0)) for side in (1, -1))
+    if weaker >= _SPLIT * stronger:
+        raise question(
+            f"{'It is not clear' if votes else 'Nothing shows'} whether the samples are the {len(down):,} rows "
+            f"({listed(down, 3)}) or the {len(along):,} columns ({listed(along, 3)}). Set {named('samples_in')} to "
+            "rows or columns.",
+            "orientation_unknown",
+            {f"The samples are the {axis}": {"samples_in": axis} for axis in ("rows", "columns")},
+        )
+    total = sum(votes.values())
+    axis, cue = _axis(total), max(votes, key=lambda cue: votes[cue] * total)
+    if is_guess:
+        message = f"The samples were taken to be in {axis}, only from {cue}."
+        context.note("orientation_guessed", f"{message} If they are not, set {named('samples_in')}.")
+    return axis, cue
 
 
-def _cues(outline: Outline, context: Context) -> Iterator[tuple[Axis | None, str]]:
-    """Each vote is above 0 for samples in rows, and below 0 for samples in columns."""
-    yield _axis(_shared_ids(outline, context)), "ids shared with the annotations"
-    look = looks.sample_vote(outline.rows) - looks.sample_vote(outline.columns)
-    shape = _shape(outline)
+def _axis(vote: float) -> Axis:
+    return "rows" if vote > 0 else "columns"
 
-    def unless_contradicted(vote: int) -> Axis | None:
-        # UCSC Xena, for one, writes "sample" above its column of genes.
-        return None if vote * look == -2 or (vote * look < 0 and vote * shape < 0) else _axis(vote)
 
-    if outline.is_frame:
-        yield unless_contradicted(1), "a data frame has its samples in rows"
+def _cues(corner: str, rows: Lines, columns: Lines, look: int) -> Iterator[tuple[str, int]]:
+    stacked = [(label, set(picked(texts, columns.data))) for label, texts in rows.table.stacked if label != BAND]
+    label_rows = rows.labels(columns.data) + [label for label, cells in stacked if len(cells) * 2 <= len(columns.data)]
+    label_columns = columns.labels(rows.data[:SEEN])
+    word_rows = rows.named(~rows.is_data)[:SEEN] + [label for label, _ in stacked]
+    word_rows += filter(measures.is_surely_statistic, rows.names[:5] + rows.names[-5:])
+    known = {f"the row '{name}'": -_describes(name) for name in label_rows + word_rows}
+    known |= {f"the column '{name}'": _describes(name) for name in label_columns + columns.named(~columns.is_data)}
     label_rows, label_columns = (
         [name for name in names if not vocabulary.describes_features(name) and "unit" not in name.lower()]
-        for names in (filter(None, outline.label_rows), outline.label_columns)
+        for names in (label_rows, label_columns)
     )
-    # MetaboAnalyst writes "Sample" in the corner either way round, and puts its label next to the sample ids.
-    if label_rows and not label_columns and vocabulary.names_samples(outline.corner) and look <= 0:
-        yield "columns", f"the label row '{label_rows[0]}'"
-    corner = vocabulary.names_subjects(outline.corner) - vocabulary.names_features(outline.corner)
-    yield unless_contradicted(corner), f"the corner cell '{outline.corner}'"
-
-    votes = {f"the row '{name}'": -_describes(name) for name in outline.label_rows}
-    votes |= {f"the column '{name}'": _describes(name) for name in outline.label_columns + outline.word_columns}
-    known = sum(votes.values())
-    if known and known * look >= 0 and (known * shape >= 0 or look):
-        yield _axis(known), next(cue for cue, vote in votes.items() if vote * known > 0)
     label = bool(label_columns) - bool(label_rows)
-    if label and label * look >= 0 and label * shape >= 0:
+    total = sum((vote > 0) - (vote < 0) for vote in known.values())
+    # MetaboAnalyst puts its label next to the sample ids, and the corner then names the header's own row.
+    if not (label < 0 and any(label_rows) and max(look, total) <= 0 and vocabulary.names_samples(corner)):
+        weight = _WEAK_CORNERS.get(vocabulary.key(corner), _CORNER)
         yield (
-            _axis(label),
-            f"the label column '{label_columns[0]}'" if label > 0 else f"the label row '{label_rows[0]}'",
+            f"the corner cell '{corner}'",
+            weight * (vocabulary.names_subjects(corner) - vocabulary.names_features(corner)),
         )
-    yield _axis(look), "the look of the ids"
+    if total:
+        cue = max(known, key=lambda cue: known[cue] * total)
+        yield cue, abs(known[cue]) * (1 if total > 0 else -1)
+    elif label:
+        name = (label_columns if label > 0 else label_rows)[0]
+        yield f"the label {'column' if label > 0 else 'row'} '{name}'", _OTHER * label
+    yield _BY_VALUES, _OTHER * _by_values(rows, columns)
 
 
 def _describes(name: str) -> int:
-    return vocabulary.describes_samples(name) - vocabulary.describes_features(name)
+    if measures.is_surely_statistic(name) or vocabulary.key(name) in ("unit", "units"):
+        return -_OTHER
+    if vocabulary.key(name) in _EITHER_WAY or vocabulary.describes_samples(name) == vocabulary.describes_features(name):
+        return 0
+    return _KNOWN_LABEL if vocabulary.describes_samples(name) else -_OTHER
 
 
-def _hints(outline: Outline) -> Iterator[tuple[Axis | None, str]]:
-    """Weaker cues, which count only if nothing speaks against them."""
-    rows, columns = outline.rows, outline.columns
+def _by_values(rows: Lines, columns: Lines) -> int:
+    """Samples share a profile of high and low features. Features seldom share one of high and low samples."""
+    values = rows.table.numbers[spread(rows.data, 60)[:, None], spread(columns.data, 60)].astype(float)
+    if min(values.shape) < likeness.FEWEST_VALUES:
+        return 0
+    of_rows, of_columns = map(likeness.neighbourly_correlation, (values.T, values))
+    return (of_rows > _ALIKE and of_columns < _UNLIKE) - (of_columns > _ALIKE and of_rows < _UNLIKE)
+
+
+def _hints(rows: list[str], columns: list[str], shape: int, is_supported: bool) -> dict[str, int]:
+    """Weak cues. Without the values' support they count only if nothing speaks against them."""
     in_rows = looks.are_serial(rows) and looks.are_words(columns)
     # Bare numbers across the top are as likely to be times or doses.
     in_columns = looks.are_serial(columns) and looks.are_words(rows) and not columns[0].isdecimal()
-    serial, shape = in_rows - in_columns, _shape(outline)
-    is_doubtful = shape < 0 and (bool(outline.label_columns) or not all(columns) or len(columns) < 3)
-    if serial * shape >= 0 and not is_doubtful:
-        yield _axis(shape), "the lopsided shape"
-        yield _axis(serial), "the look of the ids"
+    serial = in_rows - in_columns
+    if not is_supported and (serial * shape < 0 or (shape < 0 and (not all(columns) or len(columns) < 3))):
+        return {}
+    hints = {"the lopsided shape": _OTHER * shape, "the look of the ids": serial}
+    return {cue: vote for cue, vote in hints.items() if vote}
 
 
-def _shape(outline: Outline) -> int:
+def _shape(n_rows: int, n_columns: int) -> int:
     """An omics table that is very lopsided has more features than samples."""
-    n_rows, n_columns = len(outline.rows), len(outline.columns)
     if max(n_rows, n_columns) < max(_LONG_SIDE, _LOPSIDED * min(n_rows, n_columns)):
         return 0
     return 1 if n_columns > n_rows else -1
 
 
-def _shared_ids(outline: Outline, context: Context) -> int:
+def _shared_ids(rows: list[str], columns: list[str], context: Context) -> int:
     votes = set()
     for table in context.side_tables:
         if table.texts.empty:
             continue
-        sides = [set(outline.rows), set(outline.columns)]
+        sides = [set(rows), set(columns)]
         best = (0.0, 0)
         for place, (name, column) in enumerate(table.texts.items()):
             ids, title = set(column), str(name)

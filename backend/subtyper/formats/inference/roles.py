@@ -1,16 +1,17 @@
 """The rows and columns of a table, and which of them hold words and so are annotation."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subtyper.formats import vocabulary
-from subtyper.formats.text.cells import Cells, Places, span
-
-Mask: TypeAlias = NDArray[np.bool_]
+from subtyper.formats.limits import LARGEST_VALUE
+from subtyper.formats.parts import Mask, Places
+from subtyper.formats.text.cells import Cells, span
 
 SEEN = 300
 """So many cells of a row or column are enough to judge it by."""
@@ -30,13 +31,47 @@ class Lines:
     places: Places
     names: list[str]
     is_data: Mask
+    reasons: dict[int, str] = field(default_factory=dict)
+    """Why a line is no data, unless it holds words."""
+    aside: set[int] = field(default_factory=set)
+    """Lines that are neither data nor annotation."""
+    chosen: set[int] = field(default_factory=set)
+    """Lines whose role the user has set."""
+
+    def mark(self, lines: Any, reason: str, set_aside: bool = False) -> list[str]:
+        """Takes these lines out of the data, but for those whose role is settled, and returns their names."""
+        taken = [at for at in map(int, lines) if self.is_data[at] and at not in self.chosen]
+        self.is_data[taken] = False
+        self.reasons.update(dict.fromkeys(taken, reason))
+        self.aside.update(taken if set_aside else ())
+        return [self.names[at] for at in taken]
+
+    def number(self, at: int) -> int:
+        """Its number in the file, from 1."""
+        return int(self.table.lines[self.places[at]] if self.are_rows else self.places[at] + 1)
+
+    def handle(self, at: int) -> str:
+        """What the user calls it. A line without a name of its own goes by its number."""
+        name = self.names[at]
+        return name if name and self.names.count(name) == 1 else f"{self.noun} {self.number(at)}"
+
+    @property
+    def noun(self) -> str:
+        return "row" if self.are_rows else "column"
+
+    def block(self, lines: Any, across: Places) -> NDArray[np.float64]:
+        """The finite numbers of some lines, each as a column."""
+        rows, columns = self.cells(lines, across)
+        numbers = self.table.numbers[np.ix_(rows, columns)].astype(float)
+        numbers[~(np.abs(numbers) < LARGEST_VALUE)] = np.nan
+        return numbers.T if self.are_rows else numbers
 
     @property
     def data(self) -> Places:
         return self.places[self.is_data]
 
     def named(self, mask: Mask) -> list[str]:
-        return [self.names[at] for at in np.flatnonzero(mask)]
+        return list(compress(self.names, mask.tolist()))
 
     def cells(self, at: Any, across: Any) -> tuple[Any, Any]:
         """The table's rows and columns for one of these lines, where it crosses others."""
@@ -56,6 +91,11 @@ class Lines:
         ]
 
 
+def spread(places: Places, most: int) -> Places:
+    """Some of the places, from first to last."""
+    return places[:: (len(places) - 1) // most + 1]
+
+
 def mark_words(rows: Lines, columns: Lines) -> None:
     """Sets aside the lines that hold words. A line of numbers with a slip of the pen is not one of them."""
     wordy = rows.table.wordy
@@ -67,12 +107,12 @@ def mark_words(rows: Lines, columns: Lines) -> None:
     plain = np.delete(columns.places, suspects[share > 0.8])
     if len(plain):
         for at in np.flatnonzero(np.take(wordy[:, span(plain)].any(axis=1), rows.places)):
-            rows.is_data[at] = not _holds_words(rows, at, plain)
+            rows.is_data[at] &= not _holds_words(rows, at, plain)
     across = rows.data if rows.is_data.mean() > 0.5 else rows.places
     for at in suspects:
-        columns.is_data[at] = not _holds_words(columns, at, across)
+        columns.is_data[at] &= not _holds_words(columns, at, across)
     for at in np.flatnonzero(~rows.is_data):
-        rows.is_data[at] = not _holds_words(rows, at, columns.data)
+        rows.is_data[at] = at not in rows.reasons and not _holds_words(rows, at, columns.data)
 
 
 def _holds_words(lines: Lines, at: Any, across: Places) -> bool:

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
 from subtyper.formats.ids import as_texts, form
+from subtyper.formats.options import named
 from subtyper.formats.text.cells import Cells
 
-_LEADING = 100
+_LEADING, _TRAILING = 100, 30
 
 
 class RowIds(NamedTuple):
@@ -22,8 +23,9 @@ class RowIds(NamedTuple):
     """None where the ids are not one of the table's columns."""
 
     @property
-    def are_unique(self) -> bool:
-        return len(set(self.ids) - {""}) == len(self.ids)
+    def distinct(self) -> float:
+        """The number of different ids, as a share of the rows."""
+        return len(set(self.ids) - {""}) / len(self.ids)
 
 
 def row_ids(table: Cells, rows: NDArray[Any], wanted: str | None) -> RowIds:
@@ -38,7 +40,9 @@ def row_ids(table: Cells, rows: NDArray[Any], wanted: str | None) -> RowIds:
     if wanted == first.corner:
         return first
     if wanted is not None:
-        raise InputError(f"id_column is '{wanted}', but the columns are {listed(table.names, 10)}.", "bad_option")
+        raise InputError(
+            f"{named('id_column')} is '{wanted}', but the columns are {listed(table.names, 10)}.", "bad_option"
+        )
     is_no_id = index is None and _is_no_id(table, rows, first)
     return next(_better(table, rows, first, is_no_id), numbered if is_no_id else first)
 
@@ -56,24 +60,36 @@ def _better(table: Cells, rows: NDArray[Any], first: RowIds, is_no_id: bool) -> 
     if vocabulary.names_samples(first.corner) and not is_running(first.ids):
         return
     is_void = is_no_id or not any(first.ids) or (is_running(first.ids) and vocabulary.is_counter(first.corner))
+    # A class of probes or a plate, unlike a patient or a gene that is listed twice.
+    is_void |= first.column is not None and first.distinct < 0.5 and not vocabulary.names_ids(first.corner)
     if first.column is None and not is_void:
         return
     is_weak = is_void or not (vocabulary.names_ids(first.corner) or table.wordy[rows, 0].any())
     last = len(table.names) - 1
-    places = [place for place in sorted({*range(min(last, _LEADING)), last}) if place != first.column]
+    places = [
+        place
+        for place in sorted({*range(min(last, _LEADING)), *range(max(last - _TRAILING, 0), last + 1)})
+        if place != first.column
+    ]
     wordy = list(compress(places, table.wordy[:, places][rows].mean(axis=0) > 0.5))
     coded = [place for place in places if place in wordy or vocabulary.key(table.names[place]).endswith("id")]
 
-    def named(test: Any, among: list[int]) -> list[RowIds]:
+    def called(test: Any, among: list[int]) -> list[RowIds]:
         return [_column(table, rows, place) for place in among if test(table.names[place])]
 
-    yield from (ids for ids in named(vocabulary.names_samples, places[:2] * is_void + coded) if ids.are_unique)
+    samples = called(vocabulary.names_samples, places[:2] * is_void + coded)
+    yield from (ids for ids in samples if ids.distinct == 1)
     if is_weak:
-        yield from (ids for ids in named(vocabulary.names_subjects, coded) if ids.are_unique)
-        yield from named(vocabulary.names_features, wordy)
-        yield from (ids for ids in named(vocabulary.names_ids, wordy) if ids.are_unique)
+        yield from (ids for ids in called(vocabulary.names_subjects, coded) if ids.distinct == 1)
+        # Controls are run on each plate under one id.
+        yield from (ids for ids in samples if ids.distinct > 0.5)
+        features = sorted(called(vocabulary.names_features, wordy), key=lambda ids: ids.distinct < 1)
+        yield from (ids for ids in features if ids.distinct > 0.5 or not any(first.ids) or is_no_id)
+        yield from (ids for ids in called(vocabulary.names_ids, wordy) if ids.distinct == 1)
     if is_void:
-        yield from (ids for ids in named(bool, [place for place in wordy if place in places[:1]]) if ids.are_unique)
+        # mothur calls its samples groups.
+        yield from (ids for ids in called(vocabulary.is_label, places[:1]) if ids.distinct == 1 and len(rows) > 2)
+        yield from (ids for ids in called(bool, [place for place in wordy if place in places[:1]]) if ids.distinct == 1)
 
 
 def _is_no_id(table: Cells, rows: NDArray[Any], first: RowIds) -> bool:

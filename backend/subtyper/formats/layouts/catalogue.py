@@ -8,7 +8,18 @@ from collections.abc import Callable
 import pandas as pd
 
 from subtyper.formats.inference.grid import read_grid
-from subtyper.formats.layouts import featurecounts, gct, geo, long, maxquant, microbiome, mutations, unfit
+from subtyper.formats.layouts import (
+    featurecounts,
+    gct,
+    geo,
+    long,
+    maxquant,
+    microbiome,
+    mutations,
+    mwtab,
+    perseus,
+    unfit,
+)
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.body import read_table
 from subtyper.formats.text.cells import Cells
@@ -18,6 +29,8 @@ from subtyper.formats.text.records import FrameRecords, Records
 TEXT_LAYOUTS: list[Callable[[Delimited, Context], Parts | None]] = [
     gct.read,
     geo.read,
+    mwtab.read,
+    perseus.read,
     featurecounts.read,
     maxquant.read,
     unfit.read,

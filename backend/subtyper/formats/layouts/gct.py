@@ -1,13 +1,11 @@
 """GCT 1.2 and 1.3: a version line, a line of sizes, then features x samples with their annotations."""
 
-import numpy as np
-
 from subtyper.errors import InputError
 from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.body import read_table
 from subtyper.formats.text.delimited import Delimited
-from subtyper.formats.text.header import Header
+from subtyper.formats.text.rows import Header
 
 
 def read(text: Delimited, context: Context) -> Parts | None:
@@ -29,8 +27,9 @@ def read(text: Delimited, context: Context) -> Parts | None:
             f"{found[1]:,}. If it was edited and not cut short, correct its second row.",
             "bad_layout",
         )
-    annotated = np.arange(n_about_samples), np.arange(n_about_features)
-    parts = read_grid(table, context, f"GCT {version[1:]}", "columns", annotated)
+    table.id_column, table.n_described_rows = table.names[0], n_about_samples
+    table.described = frozenset(range(n_about_features + 1))
+    parts = read_grid(table, context, f"GCT {version[1:]}", "columns", is_known=True)
     # -666 is the Connectivity Map's mark for a missing annotation. Among the data it is a value.
     for _, texts in parts.of_samples + parts.of_features:
         texts[:] = ["" if cell in ("-666", "-666.0") else cell for cell in texts]

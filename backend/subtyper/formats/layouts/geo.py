@@ -5,7 +5,7 @@ from subtyper.formats.inference.grid import read_grid
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.body import read_table
 from subtyper.formats.text.delimited import Delimited
-from subtyper.formats.text.header import Header, Row
+from subtyper.formats.text.rows import Header, Row
 
 
 def read(text: Delimited, context: Context) -> Parts | None:

@@ -35,7 +35,7 @@ def read(table: Records, context: Context) -> Parts | None:
     described = [at for at, name in enumerate(names) if at not in keys and (is_small or _is_known(name))]
     columns = keys | read_columns(table, [value, *described])
     numbers = _numbers(table, columns[value], columns[samples[0]], columns[features[0]], context)
-    if re.search("lfq", measures.words(names[value])):
+    if "lfq" in measures.words(names[value]):
         numbers[numbers == 0] = np.nan
 
     # A column with blanks, such as genes of proteins, would merge whatever has no name.

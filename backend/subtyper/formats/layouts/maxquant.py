@@ -1,43 +1,44 @@
-"""MaxQuant's proteinGroups.txt, which has one quantity for each sample among many other columns of numbers."""
+"""MaxQuant's proteinGroups.txt, which has a few quantities for each sample among many other columns of numbers."""
 
 import re
-
-import numpy as np
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
 from subtyper.formats.inference.grid import read_grid
+from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.body import read_table
 from subtyper.formats.text.delimited import Delimited
 
-_QUANTITIES = (r"LFQ.intensity.", r"Reporter.intensity.corrected.", r"Intensity.")
-_KEPT = {"majorityproteinids", "proteinnames", "genenames"}
-_FLAGS = {"reverse", "potentialcontaminant", "contaminant", "onlyidentifiedbysite"}
+_QUANTITIES = ("LFQ intensity", "Reporter intensity corrected", "Intensity", "iBAQ", "Top3", "MS/MS count")
+_KEPT = re.compile("majorityproteinids|(protein|gene)names|reverse|decoy|(potential)?contaminant|onlyidentifiedbysite")
+_CHANNEL = re.compile(r"[LMH]|\d+")
 
 
 def read(text: Delimited, context: Context) -> Parts | None:
-    names = text.header.names
+    names = text.names
     if [vocabulary.key(name) for name in names[:2]] != ["proteinids", "majorityproteinids"]:
         return None
-    prefix = next((prefix for prefix in _QUANTITIES if any(re.match(prefix, name) for name in names)), None)
-    if prefix is None:
+    families = {quantity: family for quantity in _QUANTITIES if (family := _family(quantity, names))}
+    if not families:
         raise InputError(f"{text.name} has no intensity for each sample.", "no_numbers")
+    quantity = context.choose_quantity(list(families))
     table = read_table(text, context)
-    rows = np.flatnonzero(table.lines)
-    flagged = np.zeros(len(rows), dtype=bool)
-    for place, name in enumerate(names):
-        if vocabulary.key(name) in _FLAGS:
-            flagged |= np.array(table.texts(rows, place)) == "+"
-    table.lines[rows[flagged]] = 0
-    others = np.flatnonzero([not re.match(prefix, name) for name in names[1:]])
-    parts = read_grid(table, context, "MaxQuant protein groups", "columns", (rows[:0], others))
-    parts.values[parts.values == 0] = np.nan
-    parts.of_features = [column for column in parts.of_features if vocabulary.key(column[0]) in _KEPT]
-    parts.of_samples.append(("sample_name", [re.sub(prefix, "", sample) for sample in parts.samples]))
-    context.note(
-        "maxquant",
-        f"The '{prefix.replace('.', ' ').strip()}' columns were read, with 0 as missing. {flagged.sum():,} decoys, "
-        "contaminants and proteins identified only by site were left out.",
-    )
+    table.id_column, table.described = names[0], frozenset(range(len(names))) - set(families[quantity])
+    parts = read_grid(table, context, "MaxQuant protein groups", "columns", is_known=True)
+    parts.of_features = [column for column in parts.of_features if _KEPT.fullmatch(vocabulary.key(column[0]))]
+    parts.of_samples.append(("sample_name", [sample[len(quantity) + 1 :] or sample for sample in parts.samples]))
+    if len(families) > 1:
+        context.note("quantities", f"The '{quantity}' columns were read. {named('quantity')} chooses others.")
     return parts
+
+
+def _family(quantity: str, names: list[str]) -> list[int]:
+    """The places of its samples. Labelled experiments also have totals for each channel and for each experiment."""
+    start = re.compile(re.sub(r"\W", ".", quantity) + r"[ .](?!peptides$)(.+)", re.I)
+    stems = {
+        at: re.split("[ .]", match[1], maxsplit=1) for at, name in enumerate(names) if (match := start.match(name))
+    }
+    channels = {stem[0] for stem in stems.values() if len(stem) == 1 and _CHANNEL.fullmatch(stem[0])}
+    both = [at for at, stem in stems.items() if len(stem) == 2 and stem[0] in channels]
+    return both if len(channels) > 1 and both else list(stems)

@@ -26,6 +26,7 @@ FIRST_PIECE_BYTES = 2**18
 PIECE_BYTES = 2**22
 # pyarrow pays for each column of each piece, in time and memory, so a wide table has larger pieces and fewer at once.
 PIECE_BYTES_PER_COLUMN = 400
+_FEWEST_TO_TELL = 10
 
 
 class _Piece(NamedTuple):
@@ -49,7 +50,7 @@ def read_table(text: Delimited, context: Context) -> Cells:
     shape = (n_lines, width)
     numbers = np.empty(shape, np.float64 if n_lines * width <= limits.LARGEST_PARSED_AS_FLOAT64_CELLS else np.float32)
     table = Cells(header.names, numbers, np.zeros(shape, dtype=bool), np.zeros(n_lines, dtype=int), decimal)
-    table.stacked = header.stacked
+    table.stacked, table.described = header.stacked, header.described
     table.gaps_are_blank = not any(cell.strip() and is_missing(cell) for cells in head for cell in cells[1:200])
     reader = _PieceReader(text, table, _text_columns(text, head[-5:]), _nulls(head))
     pool = threads(2 if PIECE_BYTES_PER_COLUMN * width > PIECE_BYTES else 8)
@@ -121,6 +122,12 @@ class _PieceReader:
         self.text, self.table, self.textual, self.nulls = text, table, textual, nulls
         self.width = len(table.names)
         self.numeric = np.setdiff1d(np.arange(self.width), textual)
+        # Editors trim the blanks that end a row. That loses nothing where the last columns hold no numbers.
+        rows = [row.cells for row in text.head if row.line > text.header.line]
+        ends = (
+            n for n in range(self.width, 0, -1) if any(map(is_numeral, chain(*(cells[n - 1 : n] for cells in rows))))
+        )
+        self.least_cells = next(ends, self.width) if len(rows) > _FEWEST_TO_TELL else self.width
         self.oddities = [(0, r"^\s*([#!/\x{feff}]|$)"), *((place, '^ +"') for place in textual)]
         # One more column than the header names takes up a separator at the end of each row.
         self.names = [str(place) for place in range(max(self.width, min(len(text.head[-1].cells), self.width + 1)))]
@@ -174,7 +181,7 @@ class _PieceReader:
         for row in text.rows(io.StringIO(text.decoded(data), newline="\n"), header.line + piece.above):
             if (cells := text.fitted(row, header)) is None:
                 continue
-            if len(row.cells) < self.width and row.extent > 1 and row.has_numbers:
+            if len(row.cells) < self.least_cells and row.extent > 1 and row.has_numbers:
                 raise text.misfit(row, header)
             lines.append(row.line)
             body.append(cells)

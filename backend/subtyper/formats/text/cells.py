@@ -45,6 +45,12 @@ class Cells:
     """A data frame's own row names."""
     stacked: list[Column] = field(default_factory=list)
     """Rows of the header other than the one that names the columns."""
+    described: frozenset[int] = frozenset()
+    """Places of the columns that the header shows to be no data."""
+    n_described_rows: int = 0
+    """The first rows, which a layout knows to be no data."""
+    id_column: str | None = None
+    """The name of the column of ids, where a layout knows it."""
     gaps_are_blank: bool = False
     _typed: list[tuple[NDArray[np.int64], Any]] = field(default_factory=list)
 

@@ -9,7 +9,6 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 import pandas as pd
 
 from subtyper.errors import InputError
@@ -17,7 +16,8 @@ from subtyper.formats import limits
 from subtyper.formats.containers.sources import Source, Unpacker
 from subtyper.formats.numbers import Decimal, decimal_mark
 from subtyper.formats.options import ReadOptions, named
-from subtyper.formats.text.header import Header, Row, find_header
+from subtyper.formats.text.header import find_header
+from subtyper.formats.text.rows import Header, Row
 from subtyper.formats.text.separator import SEPARATORS, find_separator
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -33,17 +33,20 @@ class Delimited:
 
     def __init__(self, source: Source, options: ReadOptions, unpacker: Unpacker) -> None:
         self.name, self.path, self.options = source.name, source.path, options
+        self.unpacker = unpacker
         self.is_sheet = source.kind == "sheet"
         with self.path.open("rb") as file:
             start = file.read(_SNIFFED_BYTES)
         self.encoding = "utf-8" if self.is_sheet else self._encoding(start)
         if self.encoding != "utf-8" or start.count(b"\r") > start.count(b"\r\n"):
             self.path = self._as_utf8(unpacker.new_file())
-        lines, size = [], 0
-        for line in islice(self.lines(), 100_000):
+        lines, size, n_plain = [], 0, 0
+        for line in islice(self.lines(), _HEAD_ROWS * 4):
             lines.append(line)
             size += len(line)
-            if len(lines) >= _HEAD_ROWS * 4 or (size > _SNIFFED_BYTES // 4 and len(lines) > 5 and line[0] not in "!#"):
+            # Comments and a stacked header, whose rows start blank, are read to their end.
+            n_plain += line[0] not in "!#^\t,;" or len(lines) > _HEAD_ROWS // 2
+            if size > _SNIFFED_BYTES // 4 and ((n_plain > 5 and line[0] not in "!#") or size > 8 * _SNIFFED_BYTES):
                 break
         self.separator = "tab" if self.is_sheet else options.separator or find_separator(lines)
         self.head = list(islice(self.rows(lines), _HEAD_ROWS))
@@ -136,6 +139,8 @@ class Delimited:
         if name is None and start.isascii() and b"\0" not in start:
             return "utf-8"
         if name is None:
+            import charset_normalizer
+
             whole = start if len(start) < _SNIFFED_BYTES else start.rstrip(bytes(range(128, 256)))
             # The library's own ranking would read a lone β in UTF-8 as two Western letters.
             matches = charset_normalizer.from_bytes(whole, cp_isolation=_ENCODINGS, threshold=100)

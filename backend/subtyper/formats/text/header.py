@@ -1,54 +1,16 @@
 """Finds the row that names the columns, below any titles and comments."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_low
-from typing import NamedTuple
 
 from subtyper.errors import InputError
 from subtyper.formats import vocabulary
 from subtyper.formats.ids import form
 from subtyper.formats.numbers import is_missing, is_numeral
 from subtyper.formats.options import named
-from subtyper.formats.parts import Column
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    @property
-    def extent(self) -> int:
-        """The number of cells up to the last that is filled."""
-        extent = len(self.cells)
-        while extent and not self.cells[extent - 1].strip():
-            extent -= 1
-        return extent
-
-    @property
-    def names(self) -> list[str]:
-        """The cells, as those of a header."""
-        return [cell.strip() for cell in self.cells[: self.extent]]
-
-    @property
-    def is_comment(self) -> bool:
-        first = self.cells[0].lstrip()
-        return first.startswith(("#", "!", "//")) and (first != "#" or self.extent == 1)
-
-    @property
-    def has_numbers(self) -> bool:
-        return any(map(is_numeral, self.cells[1:200]))
-
-
-@dataclass(frozen=True)
-class Header:
-    names: list[str]
-    line: int
-    """The body is whatever lies below this line."""
-    is_absent: bool = False
-    stacked: list[Column] = field(default_factory=list)
-    """Other rows of the header, each with its label and a cell for each name."""
+from subtyper.formats.text import stack
+from subtyper.formats.text.rows import Header, Row
 
 
 def find_header(rows: list[Row], line: int | None) -> Header:
@@ -59,10 +21,16 @@ def find_header(rows: list[Row], line: int | None) -> Header:
             raise InputError(f"{named('header_row')} is {line}, but that row is blank or too far down.", "bad_option")
     else:
         place = _first_full_row(rows)
+    if line is None:
+        place = stack.real_header(rows, place)
+    if line != 0 and (stacked := stack.stacked_header(rows, place)):
+        return stacked
     row, body = rows[place], rows[place + 1 : place + 51]
     if line == 0 or (line is None and body and _is_data(row, body)):
         return Header([""] * max(other.extent for other in [row, *body]), row.line - 1, is_absent=True)
     names = row.names
+    if names[0] == "#" and body and max(other.extent for other in body) < len(names):
+        del names[0]
     names[0] = names[0].lstrip("# ")
     if body and median_low(other.extent for other in body) == len(names) + 1:
         # R leaves out the corner cell, and Excel then pads that header at the wrong end.

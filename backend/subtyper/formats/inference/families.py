@@ -1,0 +1,115 @@
+"""Several quantities for each sample, such as `S1 Intensity` and `S1 Spectral Count`. One family of them is read."""
+
+import re
+from itertools import combinations
+from typing import TypeAlias
+
+import numpy as np
+
+from subtyper.errors import listed
+from subtyper.formats import measures
+from subtyper.formats.inference import likeness
+from subtyper.formats.inference.roles import SEEN, Lines, spread
+from subtyper.formats.options import named
+from subtyper.formats.parts import Context, Places
+
+_Families: TypeAlias = dict[str, dict[str, int]]
+"""For each quantity, the place of each stem: the part of a name that tells the sample."""
+
+PLAIN = "plain"
+"""The quantity of the lines that have only the stem for a name."""
+_BREAK = re.compile(r"[\s_.:|/,-]+|(?<=\S)(?=[(\[])")
+_MOST_LINES = 20_000
+_MOST_QUANTITIES = 30
+_SEEN_STEMS = 12
+
+
+def mark_families(lines: Lines, across: Lines, context: Context, are_samples: bool) -> dict[int, str]:
+    """Sets all families but one aside, and returns the stem of each line that is read. Features need words to tell."""
+    data = np.flatnonzero(lines.is_data).tolist()
+    names = {at: " ".join(lines.names[at].split()) for at in data} if len(data) <= _MOST_LINES else {}
+    if not are_samples and not any(map(measures.is_quantity, [*names.values()][:3] + [*names.values()][-3:])):
+        return {}
+    seen = spread(across.data, SEEN)
+    for families in (_families(names, as_suffix) for as_suffix in (True, False)):
+        members = {at for family in families.values() for at in family.values()}
+        outside = [at for at in data if at not in members]
+        if not families or len(outside) > (3 * len(members) if are_samples else len(members) / 10):
+            continue
+        if are_samples and sum(not measures.is_quantity(names[at]) for at in outside) > len(members):
+            continue
+        if choices := _by_words(families, are_samples) or (are_samples and _by_values(families, lines, seen)):
+            return _take(lines, families, choices, outside if are_samples else [], context)
+    return {}
+
+
+def _families(names: dict[int, str], as_suffix: bool) -> _Families:
+    """The endings, or the beginnings, that share the most stems."""
+    found: _Families = {PLAIN: {name: at for at, name in names.items()}}
+    for at, name in names.items():
+        for gap in _BREAK.finditer(name):
+            stem, affix = (name[: gap.start()], name[gap.end() :])[:: 1 if as_suffix else -1]
+            if stem and affix:
+                found.setdefault(affix, {})[stem] = at
+    largest = sorted((affix for affix in found if len(found[affix]) > 1), key=lambda affix: -len(found[affix]))
+    pairs = combinations(largest[:_MOST_QUANTITIES], 2)
+    stems = max((found[one].keys() & found[other].keys() for one, other in pairs), key=len, default=set())
+    if len(stems) < 2:
+        return {}
+    affixes = [affix for affix in largest if len(stems & found[affix].keys()) >= max(2, 0.8 * len(stems))]
+    families = {affix: {stem: at for stem, at in found[affix].items() if stem in stems} for affix in affixes}
+    taken = {at for family in families.values() for at in family.values()}
+    for affix in set(affixes) - {PLAIN}:
+        # A sample may lack one quantity, but `Combined Intensity` is no sample.
+        spare = {stem: at for stem, at in found[affix].items() if at not in taken and not measures.is_quantity(stem)}
+        families[affix] |= spare if len(spare) * 4 <= len(stems) else {}
+    return dict(sorted(families.items(), key=lambda item: min(item[1].values())))
+
+
+def _by_words(families: _Families, are_samples: bool) -> list[str]:
+    """The quantities, best first, if their names say that they are quantities."""
+    worded = [affix for affix in families if measures.is_only_quantity(affix)]
+    is_numbered = all(stem.isdecimal() for family in families.values() for stem in family)
+    # CT_1 and SD_1 are as likely to be mice.
+    if is_numbered and any(len(affix) <= 2 or affix.lower() in ("beta", "raw") for affix in worded):
+        return []
+    best = [PLAIN] * (PLAIN in families) + measures.best_first(worded)
+    n_known = len(worded) + (PLAIN in families)
+    if not best or n_known < 2 or (n_known < len(families) and not are_samples):
+        return []
+    return best + [affix for affix in families if affix not in best]
+
+
+def _by_values(families: _Families, lines: Lines, across: Places) -> list[str]:
+    """The quantities, the most finely measured first, if every line of one is unlike all lines of another."""
+    if not 2 <= len(families) <= _MOST_QUANTITIES or min(map(len, families.values())) < 3:
+        return []
+    blocks = {affix: lines.block(list(family.values())[:_SEEN_STEMS], across) for affix, family in families.items()}
+    with likeness.quietly():
+        first, *others = blocks.values()
+        differ = (
+            all(likeness.other_kind(line, first) for line in block.T) or likeness.on_other_scale(block, first).all()
+            for block in others
+        )
+        if not any(differ):
+            return []
+        # A measurement gives the samples a common profile, which a statistic of each lacks.
+        has_profile = {affix: np.nanmedian(likeness.resemblance(block, block)) > 0 for affix, block in blocks.items()}
+    by_merit = sorted(families, key=lambda affix: (measures.is_statistic(affix), not has_profile[affix]))
+    return measures.best_first(by_merit) + [affix for affix in by_merit if measures.preference(affix) is None]
+
+
+def _take(
+    lines: Lines, families: _Families, choices: list[str], outside: list[int], context: Context
+) -> dict[int, str]:
+    quantity = context.choose_quantity(choices)
+    for affix, family in families.items():
+        if affix != quantity:
+            lines.mark(family.values(), f"it is another quantity, '{affix}'", set_aside=True)
+    lines.mark(outside, f"it is no sample's '{quantity}'")
+    context.note(
+        "quantities",
+        f"There are {len(families)} quantities for each of {len(families[quantity]):,} {lines.noun}s. '{quantity}' was "
+        f"read, and not {listed(affix for affix in choices if affix != quantity)}. {named('quantity')} chooses another.",
+    )
+    return {at: stem for stem, at in families[quantity].items()}

@@ -52,6 +52,7 @@ time stands in. Memory is the engine's, with its input.""",
         "Each has one thread. nginx, the API, Redis and PostgreSQL run on the same cores as they do.",
     ),
     "server_load": ("Load", "Status requests while both cores compute, then the servers' memory over 1,000 jobs."),
+    "server_fairness": ("Fairness", "One owner's figure and small job, as multiples of their times on an idle server."),
     "server_kills": ("Random faults", "On Celery, with faults at random while the jobs run."),
 }
 

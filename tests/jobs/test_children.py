@@ -1,5 +1,6 @@
 import os
 import time
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -70,3 +71,14 @@ def test_a_crash_is_told_from_an_exception_whose_text_is_withheld(pool):
     assert "patient" not in raised.value.message
     with pytest.raises(Crashed):
         call(pool, partial(os._exit, 1))
+
+
+def test_a_child_that_yields_is_kept_for_large_work_and_gets_no_other():
+    pool = Pool(os.getpid, size=2)
+    with closing(pool):
+        with pool.borrow(may_yield=True) as large:
+            large.yield_to_others()
+        assert large.pid not in [call(pool, os.getpid) for _ in range(3)]
+        with pool.borrow(may_yield=True) as again:
+            assert again is large
+            assert again.call(partial(os.nice, 0), carry_on) >= 15

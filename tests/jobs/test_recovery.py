@@ -86,6 +86,8 @@ def test_a_small_analysis_passes_large_ones_and_cancelling_stops_their_work(site
         queued = user.submit(large, ENDLESS)
         user.analyse()
         assert [user.status(job)["status"] for job in (running, queued)] == ["running", "queued"]
+        small = psutil.Process(events(site.api, "attempt started")[-1]["pid"])
+        assert attempt.child.nice() >= max(small.nice(), 15)
     user.wait_until_busy(running)
 
     for job in (queued, running):

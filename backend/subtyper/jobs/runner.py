@@ -46,7 +46,7 @@ class Runner:
             if not self._store.leases.has_work(large) or (large and not take_large_slot()):
                 return False
             # The child comes first: a job should not be held by a worker that is still compiling.
-            with self._pool.borrow() as child:
+            with self._pool.borrow(may_yield=large) as child:
                 if lease := self._store.leases.claim(large):
                     Supervisor(self._store, self._pool, lease, child, take_large_slot).run()
             return lease is not None

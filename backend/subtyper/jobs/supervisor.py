@@ -62,7 +62,7 @@ class Supervisor:
         try:
             self._draft.mkdir(parents=True)
             if self._large:
-                blocks_folder(self._scratch).mkdir(exist_ok=True)
+                self._treat_as_large()
             size, summary = self._child.call(self._task(), self._watch, self._store.settings.job_memory)
             return "done" if self._retry(partial(leases.finish, lease, self._draft, size, summary)) else "stopped"
         except LeaseLost:
@@ -110,8 +110,13 @@ class Supervisor:
         self._store.leases.mark_large(self._lease)
         if not self._take_large_slot():
             raise NeedsLargeSlot
-        blocks_folder(self._scratch).mkdir(exist_ok=True)
+        self._treat_as_large()
+
+    def _treat_as_large(self) -> None:
+        """Other workers may share it, and small jobs and requests get the processor first."""
         self._large = True
+        blocks_folder(self._scratch).mkdir(exist_ok=True)
+        self._child.yield_to_others()
 
     def _retry(self, write: Callable[[], Value]) -> Value:
         """Try a write until the database takes it."""

@@ -23,6 +23,7 @@ Watch = Callable[[float, str], None]
 _TICK_SECONDS = 0.05
 _STOP_SECONDS = 0.5
 _NICENESS = 5
+_YIELDING = getattr(psutil, "IDLE_PRIORITY_CLASS", 15)  # for Windows; else a tenth of another child's share
 
 
 class Crashed(Exception):
@@ -41,6 +42,7 @@ class Child:
         far_end.close()
         self.pid = cast(int, self._process.pid)
         self.last_caller = ""
+        self.is_yielding = False
 
     def call(self, function: Callable[[], Value], watch: Watch, memory_limit: int | None = None) -> Value:
         """The function's value. Raises Failure, Crashed, or whatever `watch` raises."""
@@ -77,6 +79,15 @@ class Child:
             return sum(psutil.Process(self.pid).cpu_times()[:2])
         except psutil.NoSuchProcess:
             return 0
+
+    def yield_to_others(self) -> None:
+        """From now on it gets the processor time that others leave. Only an administrator could undo that."""
+        self.is_yielding = True
+        with suppress(psutil.Error):
+            # Linux gives each thread a priority of its own.
+            for id in [thread.id for thread in psutil.Process(self.pid).threads()] if psutil.LINUX else [self.pid]:
+                with suppress(psutil.Error):
+                    psutil.Process(id).nice(_YIELDING)
 
     def is_alive(self) -> bool:
         return self._process.is_alive()

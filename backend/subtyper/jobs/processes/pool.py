@@ -34,9 +34,12 @@ class Pool:
         self._keeper.start()
 
     @contextmanager
-    def borrow(self, caller: str = "") -> Iterator[Child]:
-        """The child that last worked for this caller, which has their results loaded, or else the longest idle."""
-        child = self._take(caller)
+    def borrow(self, caller: str = "", may_yield: bool = False) -> Iterator[Child]:
+        """The child that last worked for this caller, which has their results loaded, or else the longest idle.
+
+        One child that yields to others is kept, for the work that `may_yield`.
+        """
+        child = self._take(caller, may_yield)
         try:
             yield child
         finally:
@@ -57,12 +60,17 @@ class Pool:
                 self._idle.pop().kill()
         self._keeper.join()
 
-    def _take(self, caller: str) -> Child:
+    def _usable(self, may_yield: bool) -> list[Child]:
+        yielding = [child for child in self._idle if child.is_yielding]
+        return yielding if may_yield and yielding else [child for child in self._idle if not child.is_yielding]
+
+    def _take(self, caller: str, may_yield: bool) -> Child:
         with self._changed:
             while True:
-                self._changed.wait_for(lambda: self._idle or self._closed.is_set())
+                self._changed.wait_for(lambda: self._usable(may_yield) or self._closed.is_set())
                 self.check_open()
-                child = next((child for child in self._idle[::-1] if child.last_caller == caller), self._idle[0])
+                usable = self._usable(may_yield)
+                child = next((child for child in usable[::-1] if child.last_caller == caller), usable[0])
                 self._idle.remove(child)
                 child.last_caller = caller
                 self._changed.notify_all()
@@ -72,7 +80,7 @@ class Pool:
 
     def _put(self, child: Child) -> None:
         with self._changed:
-            if self._closed.is_set():
+            if self._closed.is_set() or (child.is_yielding and any(other.is_yielding for other in self._idle)):
                 child.kill()
             if child.is_alive():
                 self._idle.append(child)
@@ -85,7 +93,8 @@ class Pool:
             with self._changed:
                 self._changed.wait_for(
                     lambda: (
-                        self._closed.is_set() or (len(self._idle) < self._spare and len(self._children) < self._size)
+                        self._closed.is_set()
+                        or (len(self._usable(False)) < self._spare and len(self._children) < self._size)
                     )
                 )
             if self._closed.is_set():

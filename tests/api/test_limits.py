@@ -40,7 +40,8 @@ def test_stored_bytes_are_limited(user):
 
 def test_what_cannot_fit_in_memory_is_refused_on_submitting(user):
     dataset = user.upload(three_groups(18_000, 2))
-    assert "GB" in refusal(413, user.post("/analyses", json={"dataset_id": dataset["id"], "spec": QUICK}))["message"]
+    request = {"dataset_id": dataset["id"], "spec": QUICK | {"exact_limit": 18_000}}
+    assert "GB" in refusal(413, user.post("/analyses", json=request))["message"]
 
 
 def test_time_is_limited_on_submitting_and_while_running(tmp_path):

@@ -15,10 +15,10 @@ RELEASES = sorted((Path(__file__).parent / "releases").glob("*.json.gz"))
 
 
 def fields(document, schema, place=""):
-    """The place of each field and each listed value in a schema, and whether the field is required."""
+    """The place of each field and of each value that a request may choose, and whether it is required."""
     if "$ref" in schema:
         schema = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
-    found = {f"{place}={value}": False for value in schema.get("enum", ())}
+    found = {f"{place}={value}": False for value in schema.get("enum", ()) if " takes" in place}
     for inner in [*schema.get("anyOf", ()), *([schema["items"]] if "items" in schema else ())]:
         found |= fields(document, inner, place)
     for name, inner in schema.get("properties", {}).items():

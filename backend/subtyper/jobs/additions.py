@@ -1,20 +1,18 @@
 """The jobs that add to a finished analysis. They run in children, and import what is slow to import only there."""
 
-import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from subtyper.errors import Notice
 from subtyper.jobs.inputs import Inputs
 from subtyper.numerics.work import Work
 
 if TYPE_CHECKING:
     from subtyper.analysis.result import Result
 
-_ASSIGNMENTS = "assignments.json"
+_ASSIGNMENTS = "assignments"
 
 # On one thread, and roughly: a wrong estimate only costs the job its slot.
 _AGREEMENT_SECONDS_A_SAMPLE, _MOST_AGREEMENT_SECONDS = 0.03, 20
@@ -31,15 +29,12 @@ class Additions:
 
     def added_to(self, result: "Result") -> "Result":
         from subtyper.cluster.agreement import MethodAgreement
+        from subtyper.describe.validation import Validation
 
         if self.agreement:
             result = replace(result, agreement=MethodAgreement.load(self.agreement))
-        if self.predictions or self.validations:
-            from subtyper.describe.validation import Validation
-
-            result = result.with_predictions({name: load_assignments(path) for name, path in self.predictions.items()})
-            result = result.with_validations({name: Validation.load(path) for name, path in self.validations.items()})
-        return result
+        result = result.with_predictions({name: load_assignments(path) for name, path in self.predictions.items()})
+        return result.with_validations({name: Validation.load(path) for name, path in self.validations.items()})
 
 
 def estimate_agreement(inputs: Inputs, memory_limit: int) -> float:
@@ -82,16 +77,16 @@ def _checked_cells(inputs: Inputs) -> int:
     return sum(dataset.matrix.size for dataset in inputs.load_all().values())
 
 
-def _keep_assignments(assigned: pd.DataFrame, out: Path) -> dict[str, Any]:
-    k, warnings = assigned.attrs["k"], list(map(asdict, assigned.attrs["warnings"]))
-    record = {"k": k, "warnings": warnings, "columns": assigned.reset_index().to_dict("list")}
-    (out / _ASSIGNMENTS).write_text(json.dumps(record), encoding="utf-8")
-    return {"k": k}
-
-
 def load_assignments(folder: Path) -> pd.DataFrame:
     """Those of a prediction or a validation, as `predict` returned them."""
-    record = json.loads((folder / _ASSIGNMENTS).read_bytes())
-    assigned = pd.DataFrame(record["columns"]).set_index("sample")
-    assigned.attrs.update(k=record["k"], warnings=[Notice(**warning) for warning in record["warnings"]])
+    from subtyper.describe.validation import load_kept
+
+    assigned: pd.DataFrame = load_kept(folder)["predictions"][_ASSIGNMENTS]
     return assigned
+
+
+def _keep_assignments(assigned: pd.DataFrame, out: Path) -> dict[str, Any]:
+    from subtyper.describe.validation import store_kept
+
+    store_kept({}, {_ASSIGNMENTS: assigned}, out)
+    return {"k": assigned.attrs["k"]}

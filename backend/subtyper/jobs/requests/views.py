@@ -27,6 +27,7 @@ def contents(analysis: StoredAnalysis) -> dict[str, Any]:
     from subtyper.present import exports, figures, registry, tables
 
     result = analysis.open()
+    cohorts = [result.cohort, *(check.cohort for check in result.shown_validations.values())]
     return {
         "sections": registry.sections(result),
         "figures": figures.catalogue(result),
@@ -35,7 +36,7 @@ def contents(analysis: StoredAnalysis) -> dict[str, Any]:
         "annotations": associations.annotation_names(result.cohort),
         "endpoints": endpoint_names(result.cohort),
         "offers": offers(result.cohort),
-        "carried": list(result.cohort.annotations),
+        "carried": list(dict.fromkeys(name for cohort in cohorts for name in cohort.annotations)),
         "hidden": analysis.display.hidden,
         "identifiers": find_identifiers(analysis.open_whole().annotations),
     }
@@ -111,9 +112,7 @@ def predict(
     """The groups of the samples in one upload, or in one for each layer."""
     result = analysis.open_whole() if is_owner else analysis.open()
     data: Any = {layer: upload.read(Like(analysis, layer).read, options) for layer, upload in uploads.items()}
-    assigned = result.predict(data.get(None, data), k)
-    assigned.attrs["k"] = result.checked_k(k)
-    return _assigned(assigned, analysis.display, is_owner)
+    return _assigned(result.predict(data.get(None, data), k), analysis.display, is_owner)
 
 
 def assignments(folder: Path, display: Display, is_owner: bool) -> dict[str, Any]:

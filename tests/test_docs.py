@@ -1,4 +1,4 @@
-"""The manual's code runs, its links lead somewhere, and its page of options is the Spec's."""
+"""The manual's code runs, its links lead somewhere, and its generated pages are current."""
 
 import os
 import re
@@ -14,31 +14,41 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from scripts.write_guides import GUIDES, with_output
 from scripts.write_options import options_page
+from scripts.write_reference import reference_page
 from subtyper.cli import main
-from tests.services import Service, free_port, missing
+from subtyper.genes.mapping import symbols
+from tests.services import Service, free_port, missing, program
 from tests.tables import blobs
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 @pytest.fixture
 def users_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    logs, groups = blobs([14, 12, 10], 60, apart=1.5)
+    logs, groups = blobs([14, 12, 10], 300, apart=1)
+    logs.columns = symbols(np.arange(300))
     counts = np.rint(np.exp(4 + logs / 2)).T.rename_axis("gene")
-    counts.iloc[:, 3:].to_csv("counts.tsv", sep="\t")
-    counts.iloc[:, :3].to_csv("new.tsv", sep="\t")
+    cohort = pd.DataFrame(np.random.default_rng(0).poisson(counts), counts.index, counts.columns + "b")
+    (tmp_path / "study").mkdir()
+    tables = {"counts": counts.iloc[:, 3:], "new": counts.iloc[:, :3], "cohort": cohort}
+    for name, table in (tables | {"study/mrna": counts[:200], "study/protein": counts[200:]}).items():
+        table.to_csv(f"{name}.tsv", sep="\t")
     clinical = {
         "diagnosis": np.array(list("ABC"))[groups],
-        "os_months": np.arange(36) + 1,
+        "age": 40 + np.arange(36) * 7 % 31,
+        "stage": ["I", "II", "III"] * 12,
+        "os_months": np.arange(36) * 11 % 37 + 1,
         "os_event": np.arange(36) % 2,
     }
-    pd.DataFrame(clinical, logs.index).rename_axis("sample").to_csv("clinical.csv")
+    for name, samples in {"clinical": counts.columns, "cohort_clinical": cohort.columns}.items():
+        pd.DataFrame(clinical, samples).rename_axis("sample").to_csv(f"{name}.csv")
     for name, label in {"table": "diagnosis", "a": "class", "b": "class", "c": "class"}.items():
-        logs.assign(**{label: clinical["diagnosis"]}).rename_axis("sample").to_csv(f"{name}.csv")
+        logs.iloc[:, :60].assign(**{label: clinical["diagnosis"]}).rename_axis("sample").to_csv(f"{name}.csv")
 
 
 def blocks(page):
@@ -51,19 +61,27 @@ def commands(code):
     return [shlex.split(line, comments=True) for line in lines if not re.search(r"FILE|NAME|\[", line)]
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if any(language == "python" or commands(code) for language, code in blocks(page))],
-    ids=lambda page: page.name,
-)
+def has_code(page):
+    return any(language in ("python", "r") or commands(code) for language, code in blocks(page))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if has_code(page)], ids=lambda page: page.name)
 def test_the_code_runs(page, users_files, tmp_path):
     names = {}
     for language, code in blocks(page):
-        if language == "python":
+        if language == "python" and page not in GUIDES:
             exec(code, names)
+        if language == "r":
+            path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+            subprocess.run([program("Rscript"), "-"], input=code, text=True, env=os.environ | {"PATH": path}, check=True)
         for arguments in commands(code):
             done = CliRunner().invoke(main, arguments, env={"SUBTYPER_DATA_DIR": str(tmp_path)})
             assert done.exit_code == 0, (arguments, done.output)
+
+
+@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)
+def test_a_guide_shows_what_its_code_prints(page):
+    assert page.read_text() == with_output(page.read_text()), "run python -m scripts.write_guides, and reread the guide"
 
 
 @pytest.fixture
@@ -103,3 +121,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_page_of_options_is_current():
     assert (ROOT / "docs/options.md").read_text() == options_page(), "run python -m scripts.write_options"
+
+
+def test_the_python_reference_is_current():
+    assert (ROOT / "docs/python.md").read_text() == reference_page(), "run python -m scripts.write_reference"

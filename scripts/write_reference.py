@@ -36,7 +36,7 @@ CONTENTS: dict[str, list[str | tuple[str, str, str]]] = {
             "provenance annotations profiles matrix feature_weights layers agreement labels confidence memberships "
             "evidence_at p_value_at consensus item_consensus cluster_consensus cdf tree order summary markers "
             "associations survival cox enrichment layers_at with_agreement name_groups displayed figure "
-            "tabulate annotate save",
+            "tabulate methods annotate save",
         )
     ],
     "Reading": [

@@ -26,6 +26,8 @@ from subtyper.predict.validation import validate
 from subtyper.present import exports, figures, tables
 from subtyper.present.catalogue import View
 from subtyper.present.notebook import as_html
+from subtyper.present.report.methods import methods
+from subtyper.present.withholding import withheld
 
 Columns: TypeAlias = str | Sequence[str] | None
 
@@ -276,6 +278,20 @@ class Result(Findings):
         from plotly.graph_objects import Figure
 
         return Figure(figures.figure(self, name, View.parse({"k": k, **view})))
+
+    def methods(self, k: int | None = None) -> str:
+        """Describes the analysis for a paper, as the report does.
+
+        Args:
+            k: The number of groups.
+
+        Returns:
+            The methods paragraph, and under it its numbered references.
+
+        Example:
+            >>> print(result.methods())
+        """
+        return str(methods(withheld(self), self.checked_k(k)))
 
     def save(self, folder: str | Path, k: int | None = None) -> Path:
         """Writes the tables and the report, and what `subtyper.load` needs. It replaces only files that it wrote.

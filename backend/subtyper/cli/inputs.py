@@ -55,7 +55,8 @@ def given_data(arguments: dict[str, Any]) -> "Data":
         return _layers(layers, arguments["layer_reading"], reading)
     if example:
         return examples.load(example, **reading)
-    read: Callable[..., Data] = formats.read_layers if arguments["all_layers"] else formats.read
+    has_layers = arguments["all_layers"] or (files[0].suffix == ".h5mu" and "sheet" not in reading)
+    read: Callable[..., Data] = formats.read_layers if has_layers else formats.read
     return read(list(files) if files[1:] else files[0], **reading)
 
 

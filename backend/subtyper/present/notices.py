@@ -1,8 +1,9 @@
 """The words and the warnings that go with one split."""
 
 from subtyper.describe.survival.selection import survival_notices
-from subtyper.errors import Notice
+from subtyper.errors import Notice, listed
 from subtyper.findings import Findings
+from subtyper.present.tables.markers import has_features
 
 
 def notices_at(result: Findings, k: int) -> list[Notice]:
@@ -18,3 +19,15 @@ def split_shown(result: Findings, k: int) -> str:
         return ""
     unsupported = ", which the test does not support" * (result.k == 1)
     return f"What follows describes the split into {k}{unsupported}. {result.evidence_at(k)}"
+
+
+def size_in_words(result: Findings) -> str:
+    samples = f"{len(result.profiles):,} {'specimens' if result.replicates else 'samples'}"
+    if not has_features(result):
+        return f"{samples}, clustered on the distances between them."
+    return f"{samples}, clustered on {len(result.feature_weights):,} features{in_layers(result)}."
+
+
+def in_layers(result: Findings) -> str:
+    names = list(result.fusion.layers) if result.fusion else []
+    return f" in {len(names)} layers ({listed(names, len(names))})" * (len(names) > 1)

@@ -35,7 +35,7 @@ class Body:
 
 def sample_window(result: Findings, order: Ints, view: View, most: int) -> Window:
     wanted = view.one("sample")
-    match = find(wanted, "sample", result.matrix.index.to_numpy()[order]) if wanted else None
+    match = find(wanted, "sample", result.profiles.index.to_numpy()[order]) if wanted else None
     return Window.of(len(order), (view.x0, view.x1), most, match)
 
 
@@ -94,7 +94,7 @@ def with_tracks(result: Findings, k: int, view: View, order: Ints, window: Windo
     for row, track in enumerate(tracks):
         data += track_traces(track, row, window.pick(order), window)
     strip_domain = [1 - (top + strips) / height, 1 - top / height]
-    xaxis = window.axis(result.matrix.index.to_numpy()[order], MOST_SAMPLE_LABELS // (4 if narrow else 1), "Samples")
+    xaxis = window.axis(result.profiles.index.to_numpy()[order], MOST_SAMPLE_LABELS // (4 if narrow else 1), "Samples")
     label_room = max(LETTER * max(map(len, xaxis["ticktext"])) * xaxis["showticklabels"], 40)
     axes = {
         "xaxis": xaxis | {"tickangle": -90},

@@ -61,7 +61,7 @@ def boxes(result: Findings, k: int, values: Floats, title: str, note: str, about
             "mode": "markers",
             "x": group + 1 + jitter[members],
             "y": values[members],
-            "text": style.texts(result.matrix.index[members]),
+            "text": style.texts(result.profiles.index[members]),
             "hovertemplate": "%{text}: %{y:.4~g}<extra></extra>",
             "marker": {"color": style.translucent(colour, 0.65), "size": 6 if len(shown) <= 400 else 4},
         }

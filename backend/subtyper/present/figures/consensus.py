@@ -30,7 +30,7 @@ def consensus(result: Findings, k: int, view: View) -> Plot:
         "colorbar": style.colour_bar("Consensus", tickvals=[0, 50, 100], ticktext=["0", "0.5", "1"]),
         "hovertemplate": "%{x} and %{y}<br>together in %{z}% of resamples<extra></extra>",
     }
-    axis = down.axis(result.matrix.index.to_numpy()[order], 45, "Samples", downwards=True)
+    axis = down.axis(result.profiles.index.to_numpy()[order], 45, "Samples", downwards=True)
     shapes = [style.FRAME | {"line": {"color": style.FAINT, "width": 1}}, *down.outline("y")]
     top = tree_panel(result, k, across)
     return with_tracks(result, k, view, order, across, Body(trace | down.cells("y"), axis, 620, shapes, "", top))
@@ -68,7 +68,7 @@ def tracking(result: Findings, k: int, view: View) -> Plot:
     gaps = [style.rule(y=each + 0.5) | {"layer": "above", "line": {"color": "#ffffff", "width": 2}} for each in ks[:-1]]
     return style.plot(
         [trace],
-        xaxis=window.axis(result.matrix.index.to_numpy()[order], MOST_SAMPLE_LABELS // 2, "Samples"),
+        xaxis=window.axis(result.profiles.index.to_numpy()[order], MOST_SAMPLE_LABELS // 2, "Samples"),
         yaxis=style.k_axis(ks) | {"range": [ks[-1] + 0.5, ks[0] - 0.5], "showline": False, "ticks": ""},
         shapes=gaps + Window(ks[0], ks[-1] + 1, 1, k).outline("y"),
     )

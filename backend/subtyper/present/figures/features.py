@@ -10,6 +10,7 @@ from subtyper.present.drawing import style
 from subtyper.present.drawing.distributions import boxes, group_axis, share_bars
 from subtyper.present.drawing.scales import scale_in_words
 from subtyper.present.figures.heatmap import find_feature
+from subtyper.present.tables.markers import has_features, has_occurrences
 
 MOST_ROWS, ROW_HEIGHT = 20, 16
 
@@ -24,9 +25,8 @@ def feature(result: Findings, k: int, view: View) -> Plot:
     if not result.cohort.binary[column]:
         own = result.fusion.layers[result.cohort.features["layer"].iloc[column]] if result.fusion else result
         scale = scale_in_words(own.prepared.recipe, own.prepared.preparation.kind)
-        values = np.where(
-            result.cohort.measured(np.array([column]))[:, 0], result.profiles.to_numpy()[:, column], np.nan
-        )
+        one = np.array([column])
+        values = np.where(result.cohort.measured(one), result.cohort.values(one), np.nan)[:, 0]
         return boxes(result, k, values, f"{style.axis_title(name)}<br>{scale}", note, name)
     sizes = tested(result.grouping(k))[:, column]
     bars = share_bars(
@@ -40,8 +40,9 @@ def feature(result: Findings, k: int, view: View) -> Plot:
 def occurrence(result: Findings, k: int, view: View) -> Plot:
     hits, sizes = occurrences(result.grouping(k)), np.bincount(result.grouping(k).labels)
     shares = share_of(hits, tested(result.grouping(k)))
+    among = np.flatnonzero(result.cohort.binary) if result.fusion else np.arange(shares.shape[1])
     # Each group's commonest feature, then each group's second, and so on.
-    ranking = np.argsort(-shares, axis=1, kind="stable")[:, :MOST_ROWS]
+    ranking = among[np.argsort(-shares[:, among], axis=1, kind="stable")[:, :MOST_ROWS]]
     rows = np.array(list(dict.fromkeys(ranking.T.ravel()))[:MOST_ROWS])
     known = np.nan_to_num(shares[:, rows])
     rows = rows[np.lexsort((-known.max(axis=0), known.argmax(axis=0)))]
@@ -74,6 +75,7 @@ FIGURES = [
         "By default the strongest marker. An effect of 1 means that every sample of the group lies above every other.",
         "markers",
         feature,
+        has_features,
         controls=(FEATURE,),
     ),
     Figure(
@@ -82,7 +84,7 @@ FIGURES = [
         "Each group's most frequent features, with the number of samples in which each is present.",
         "markers",
         occurrence,
-        lambda result: result.cohort.is_sparse,
+        has_occurrences,
         width="full",
     ),
 ]

@@ -13,6 +13,7 @@ from subtyper.present.drawing import style
 from subtyper.present.drawing.assembly import Body, Panel, sample_window, tree_panel, with_tracks
 from subtyper.present.drawing.scales import scale_in_words
 from subtyper.present.drawing.window import Window, find
+from subtyper.present.tables.markers import has_features
 
 MARKER_ROWS, MOST_ROW_LABELS, ROW_HEIGHT = 48, 60, 12
 MOST_COLUMNS, MOST_CELLS, MOST_ROWS = 1000, 160_000, 600
@@ -54,7 +55,7 @@ def _layer_numbers(result: Findings) -> Ints:
 
 def _values(result: Findings, features: Ints, samples: Ints) -> Plot:
     """Each feature on a scale of its own, over all the samples, so that zooming changes no colour."""
-    x = result.profiles.to_numpy()[:, features].T
+    x = result.cohort.values(features).T
     cells = {"customdata": x[:, samples], "hovertemplate": "%{x}<br>%{y}: %{customdata:.4~g}<extra></extra>"}
     if result.cohort.is_sparse and not result.fusion:
         x = x - x.min(axis=1, keepdims=True)
@@ -73,7 +74,7 @@ def _or_one(scales: Array) -> Array:
 
 def _presence(result: Findings, features: Ints, samples: Ints) -> Plot:
     gaps = {"xgap": int(len(samples) <= 200), "ygap": 2 * (len(features) <= MOST_ROW_LABELS)}
-    present = result.detected.to_numpy()[np.ix_(samples, features)].T
+    present = result.cohort.present(features)[samples].T
     return (
         {"z": present, "hovertemplate": "%{x}<br>%{y}: %{z}<extra></extra>"}
         | gaps
@@ -85,7 +86,7 @@ def _burden(result: Findings, samples: Ints, window: Window) -> Panel:
     bars = {
         "type": "bar",
         "x": window.centres,
-        "y": result.detected.to_numpy()[samples].sum(axis=1),
+        "y": result.cohort.detected.sum(axis=1)[samples],
         "marker": {"color": style.MUTED, "line": {"width": 0}},
         "hovertemplate": "%{x}: %{y}<extra></extra>",
     }
@@ -94,7 +95,7 @@ def _burden(result: Findings, samples: Ints, window: Window) -> Panel:
 
 def _staircase(result: Findings, k: int, rows: Ints) -> Ints:
     """Within each group, carriers of the first feature first, then of the second, and so on."""
-    absent = ~result.detected.to_numpy()[:, rows[:MOST_ROW_LABELS]]
+    absent = ~result.cohort.present(rows[:MOST_ROW_LABELS])
     return np.lexsort((*absent.T[::-1], result.grouping(k).labels))
 
 
@@ -120,9 +121,8 @@ def heatmap(result: Findings, k: int, view: View) -> Plot:
     height = ROW_HEIGHT * min(max(len(rows), 12), MARKER_ROWS)
     top: Panel | None
     if result.cohort.is_binary:
-        shares = occurrences(result.grouping(k)).sum(axis=0)[rows] / tested(result.grouping(k)).sum(axis=0)[rows].clip(
-            1
-        )
+        hits, sizes = (count(result.grouping(k))[:, rows].sum(axis=0) for count in (occurrences, tested))
+        shares = hits / sizes.clip(1)
         names = np.array([f"{name} ({share:.0%})" for name, share in zip(names, shares, strict=True)], dtype=object)
         trace, top = _presence(result, features, samples), _burden(result, samples, across)
     else:
@@ -150,7 +150,7 @@ FIGURES = [
         "own scales. The tracks show the groups and the annotations that follow them best.",
         "groups",
         heatmap,
-        lambda result: not result.cohort.is_binary and not result.fusion,
+        lambda result: has_features(result) and not result.cohort.is_binary and not result.fusion,
         order=10,
         controls=CONTROLS,
         width="full",

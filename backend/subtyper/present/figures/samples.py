@@ -15,7 +15,7 @@ MOST_OUTLINED = 800
 
 
 def subset_note(result: Findings) -> str:
-    shown, n = len(result.representatives), len(result.matrix)
+    shown, n = len(result.representatives), len(result.profiles)
     return f"An even spread of {shown:,} of the {n:,} samples is drawn. " if shown < n else ""
 
 
@@ -30,7 +30,7 @@ def _by_group(result: Findings, k: int) -> list[tuple[int, str, Ints]]:
 
 
 def sample_map(result: Findings, k: int, view: View) -> Plot:
-    found, ids = result.ordination, result.matrix.index.to_numpy()[result.representatives]
+    found, ids = result.ordination, result.profiles.index.to_numpy()[result.representatives]
     x, y = found.coordinates.T
     spots = np.rint(1000 * found.coordinates / np.ptp(found.coordinates, axis=0).clip(1e-300))
     _, spot, crowds = np.unique(spots, axis=0, return_inverse=True, return_counts=True)
@@ -55,7 +55,7 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
         }
         for group, name, places in _by_group(result, k)
     ]
-    wanted = find(name, "sample", result.matrix.index.to_numpy()) if (name := view.one("sample")) else -1
+    wanted = find(name, "sample", result.profiles.index.to_numpy()) if (name := view.one("sample")) else -1
     marks = [
         {"x": x[at], "y": y[at], "text": style.text(ids[at]), "arrowhead": 2, "bgcolor": "#ffffff"}
         for at in np.flatnonzero(result.representatives == wanted)
@@ -79,7 +79,7 @@ def sample_map(result: Findings, k: int, view: View) -> Plot:
 
 def _sorted_bars(result: Findings, k: int, values: Floats, yaxis: Plot, shapes: list[Plot], note: str) -> Plot:
     """A bar for each representative, falling within each group. A group's bars are one outline, which draws fast."""
-    ids, data, start = result.matrix.index.to_numpy()[result.representatives], [], 0.0
+    ids, data, start = result.profiles.index.to_numpy()[result.representatives], [], 0.0
     for group, name, places in _by_group(result, k):
         places = places[np.argsort(-values[places], kind="stable")]
         if not len(places):
@@ -107,7 +107,7 @@ def _sorted_bars(result: Findings, k: int, values: Floats, yaxis: Plot, shapes: 
         xaxis=xaxis,
         yaxis=yaxis,
         shapes=shapes,
-        legend={"font": {"size": 11}},
+        legend=style.LEGEND_BELOW | {"font": {"size": 11}},
     )
 
 

@@ -1,5 +1,6 @@
 """One HTML file that holds a whole analysis and opens offline."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
@@ -10,7 +11,7 @@ import pandas as pd
 from subtyper.findings import Findings
 from subtyper.present import figures, registry, tables
 from subtyper.present.catalogue import Figure, Plot, TableEntry, View
-from subtyper.present.notices import notices_at, split_shown
+from subtyper.present.notices import notices_at, size_in_words, split_shown
 from subtyper.present.report.markup import render
 from subtyper.present.report.methods import methods
 from subtyper.present.sections import SECTIONS
@@ -27,6 +28,11 @@ class ShownTable:
     info: TableEntry
     rows: pd.DataFrame
     note: str
+
+    @property
+    def leads(self) -> bool:
+        """Whether it comes before its section's figures. The groups' table stands for the page's cards."""
+        return self.info.place == "lead" or self.info.name == "groups"
 
 
 def _figures(result: Findings, k: int) -> Iterator[ShownFigure]:
@@ -58,9 +64,13 @@ def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> st
         }
         for name, section in SECTIONS.items()
     ]
+    answer, *remarks = re.split(r"(?<=\.) (?=[A-Z])", result.verdict, maxsplit=1)
     return render(
         "report.html",
         result=result,
+        answer=answer,
+        remarks="".join(remarks),
+        size=size_in_words(result),
         split=split_shown(result, k),
         notices=notices_at(result, k),
         sections=[each for each in sections if each["figures"] or each["tables"] or each["if_empty"]],

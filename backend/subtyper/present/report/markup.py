@@ -19,6 +19,10 @@ _HEADINGS = {
     "z": "z",
     "df": "df",
     "p_value": "p",
+    "p_adjusted": "Adjusted p",
+    "proportional_p_value": "Proportional p",
+    "n_in": "n in",
+    "n_out": "n out",
     "fdr": "FDR",
     "pac": "PAC",
     "nmi": "NMI",
@@ -54,7 +58,7 @@ class Column:
 
 
 def columns(frame: pd.DataFrame) -> list[Column]:
-    """A group is shown by its colour, and by its name if it has one."""
+    """A group is shown by its colour, and by its name if it has one. A column with nothing in it is left out."""
 
     def column(name: str) -> Column:
         if name != "cluster":
@@ -62,7 +66,8 @@ def columns(frame: pd.DataFrame) -> list[Column]:
         titles = frame.get("group_name", frame[name]).tolist()
         return Column(heading(name), list(map(cell, titles)), colours=list(map(group_colour, frame[name])))
 
-    return [column(name) for name in frame if name != "group_name"]
+    filled = (name for name in frame if (frame[name].notna() & frame[name].astype(str).ne("")).any())
+    return [column(name) for name in filled if name != "group_name"]
 
 
 @cache

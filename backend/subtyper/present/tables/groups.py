@@ -1,29 +1,44 @@
 """The groups, and who is in each."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from subtyper.describe import markers
 from subtyper.describe.pathways.enrichment import has_gene_sets, top_processes
 from subtyper.findings import Findings
+from subtyper.numerics.arrays import Ints
 from subtyper.present.catalogue import TableEntry, View
 from subtyper.present.tables.frames import by_sample, flat
+from subtyper.present.tables.markers import has_features
+
+MARKERS_NAMED = 5
 
 
 def group_summary(result: Findings, k: int, view: View) -> pd.DataFrame:
-    labels, found, names = result.grouping(k).labels, markers.contrasts(result.grouping(k)), result.cohort.names
-    sizes, raised = np.bincount(labels), found.raised
+    labels = result.grouping(k).labels
+    sizes = np.bincount(labels)
     columns = {
         "cluster": np.arange(1, len(sizes) + 1),
         "size": sizes,
         "share": sizes / len(labels),
         "mean_confidence": np.bincount(labels, result.confidence(k)) / sizes,
-        "raised_features": raised.sum(axis=1),
-        "top_markers": [", ".join(names[row[ok[row]][:5]]) for row, ok in zip(found.ranking, raised, strict=True)],
     }
-    if has_gene_sets(result.cohort):
-        columns["top_processes"] = top_processes(result.grouping(k))
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns | (_meanings(result, k) if has_features(result) else {}))
+
+
+def _meanings(result: Findings, k: int) -> dict[str, Any]:
+    found = markers.contrasts(result.grouping(k))
+    best = (row[raised[row]][:MARKERS_NAMED] for row, raised in zip(found.ranking, found.raised, strict=True))
+    columns = {"raised_features": found.raised.sum(axis=1), "top_markers": [_named(result, each) for each in best]}
+    return columns | ({"top_processes": top_processes(result.grouping(k))} if has_gene_sets(result.cohort) else {})
+
+
+def _named(result: Findings, features: Ints) -> str:
+    """A gene can be in several layers."""
+    names = result.cohort.names[features]
+    return ", ".join(names + " (" + result.cohort.features["layer"].iloc[features] + ")" if result.fusion else names)
 
 
 def assignments(result: Findings, k: int, view: View) -> pd.DataFrame:

@@ -10,15 +10,28 @@ from subtyper.steps import Step
 ROWS_A_GROUP_IN_A_REPORT = 8
 
 
+def has_features(result: Findings) -> bool:
+    """A matrix of distances has none: what was clustered is its principal coordinates."""
+    return not result.prepared.data.reading.is_distances
+
+
+def has_occurrences(result: Findings) -> bool:
+    return has_features(result) and bool(result.cohort.binary.any() if result.fusion else result.cohort.is_sparse)
+
+
 def _best_markers(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
     raised = (rows["fdr"] < markers.SIGNIFICANT) & (rows["effect"] >= markers.LEAST_EFFECT)
     rows = rows[raised].groupby("cluster").head(ROWS_A_GROUP_IN_A_REPORT)
-    rows = rows if result.cohort.is_sparse else rows.drop(columns=["prevalence_in", "prevalence_out"])
+    rows = rows if has_occurrences(result) else rows.drop(columns=["prevalence_in", "prevalence_out"])
+    if result.fusion:
+        return rows.drop(columns="feature")
     return rows.drop(columns="name") if rows["name"].equals(rows["feature"]) else rows
 
 
 def _method(result: Findings) -> Step:
     test = "Fisher's exact test" if result.cohort.is_binary else "the Wilcoxon rank-sum test"
+    if result.cohort.binary.any() and not result.cohort.is_binary:
+        test += " (by Fisher's exact test for presence and absence)"
     gaps = "" if result.cohort.unmeasured is None else ", on measured values only"
     words = (
         f"Compared each feature between each group and the rest by {test}{gaps}; as the same data made the groups, "
@@ -39,6 +52,7 @@ TABLES = [
         "that made the groups also test them, so the p-values only describe.",
         "markers",
         lambda result, k, view: markers.markers(result.grouping(k)),
+        has_features,
         order=10,
         place="lead",
         excerpt=_best_markers,
@@ -50,7 +64,7 @@ TABLES = [
         "In how many of a group's samples each feature is present, out of those in which it was measured.",
         "markers",
         lambda result, k, view: markers.occurrence(result.grouping(k)),
-        lambda result: result.cohort.is_sparse,
+        has_occurrences,
         excerpt=None,
     ),
     TableEntry(

@@ -16,7 +16,7 @@ def weights_table(result: Findings) -> pd.DataFrame:
     columns = {
         "name": result.feature_names[weights.index],
         "weight": weights,
-        "prevalence": result.detected[weights.index].mean(),
+        "prevalence": result.cohort.present(result.profiles.columns.get_indexer(weights.index)).mean(axis=0),
         "variance_share": result.variance_shares,
     }
     return flat(pd.DataFrame(columns), "feature").sort_values(

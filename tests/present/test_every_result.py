@@ -12,6 +12,8 @@ import pytest
 
 import subtyper
 from subtyper.present import exports, figures, tables
+from subtyper.present.report.methods import methods
+from subtyper.present.report.references import REFERENCES
 from tests.describe.cohorts import analyse, clinical, mutations, planted
 
 CARTESIAN = {"bar", "box", "heatmap", "scatter"}
@@ -105,6 +107,7 @@ def test_files_are_the_same_saved_loaded_and_archived(result, tmp_path):
     assert sheets["markers"]["fdr"].tolist() == pytest.approx(result.markers()["fdr"].tolist())
     assert archive.read("report.html").decode().count("<figure") >= len(figures.catalogue(result))
     assert "<table>" in result._repr_html_()
+    assert set(methods(result, result.best_k).references) <= set(REFERENCES.values())
 
 
 def test_prediction(result):

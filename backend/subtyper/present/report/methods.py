@@ -36,7 +36,7 @@ def methods(result: Findings, k: int) -> Methods:
         *(_narrated(step, works) for step in describing),
     ]
     reasons = [step.words for step in result.record if step.kind == "reason"]
-    return Methods(" ".join(sentences), [REFERENCES[work] for work in works], reasons)
+    return Methods(" ".join(sentences), [REFERENCES.get(work, work) for work in works], reasons)
 
 
 def _narrated(step: Step, works: list[str]) -> str:

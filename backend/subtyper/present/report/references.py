@@ -1,4 +1,4 @@
-"""The works that a methods paragraph may cite."""
+"""The works that a methods paragraph may cite. A step cites one by its key, or else spells it out."""
 
 REFERENCES = {
     "consensus": "Monti S, Tamayo P, Mesirov J, Golub T. Consensus clustering: a resampling-based method for class "

@@ -34,12 +34,24 @@ set.seed(0); timed <- function(call) cat("\\n", system.time(call)[["elapsed"]])
 """
 
 
-def _seconds(code: str, x: Floats, *arguments: object) -> float:
+def _printed(code: str, x: Floats, *arguments: object) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         np.ascontiguousarray(x, np.float64).tofile(Path(folder, "x"))
         Path(folder, "peer.R").write_text(_START + code)
         command = ["Rscript", "peer.R", *map(str, (x.shape[-1], *arguments))]
-        return float(subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout.split()[-1])
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout.split()
+
+
+def _seconds(code: str, x: Floats, *arguments: object) -> float:
+    return float(_printed(code, x, *arguments)[-1])
+
+
+def nmf(x: Floats, ks: range) -> tuple[float, float]:
+    """Processor seconds in Brunet's updates at each k, without the package's set-up, and the summed divergence."""
+    code = """suppressMessages(library(NMF)); fits <- lapply(a[1]:a[2], function(k) nmf(t(x), k, "brunet"))
+    cat("", sum(sapply(fits, function(fit) runtime(fit)[["user.self"]])), sum(sapply(fits, residuals)))"""
+    elapsed, divergence = map(float, _printed(code, x, ks[0], ks[-1])[-2:])
+    return elapsed, divergence
 
 
 def consensus_cluster_plus(

@@ -72,6 +72,7 @@ def warm_up(everything: bool = True) -> None:
             {"method": "fcm", **pairs},
             *({"distance": name} for name in ("spearman", "bray-curtis")),
             {"distance": "minkowski", "algorithm": "pam"},
+            {"algorithm": "nmf", "k": 2},
         ]
         for table, options in [(values > 0, {}), (counts, {}), *((np.exp(values), each) for each in others)]:
             run(pd.DataFrame(table), resamples=8, nulls=4, **options)

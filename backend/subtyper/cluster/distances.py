@@ -81,6 +81,3 @@ class Space:
         """For each of `rows`, the position in `among` of the closest sample."""
         found = parallel(lambda part: self.between(rows[part], among, True).argmin(axis=1), slices(len(rows), _TILE))
         return np.concatenate(found)
-
-
-from subtyper.numerics.rows import ranks as ranks  # noqa: E402

@@ -74,14 +74,16 @@ def _iterate_in_shards(
 ) -> tuple[Floats, int, bool]:
     """The loop of `kernels.iterate`, which cannot start threads itself."""
     shards = slices(len(space.tiles), -(-len(space.tiles) // count))
-    best, lowest = centres, np.inf
+    best, lowest, moves = centres, np.inf, np.empty(len(trace))
     for iteration in range(len(trace)):
         parts = parallel(partial(_sweep, space, m=m, centres=centres, u=u), shards)
         sums, objectives, moved = zip(*parts, strict=True)
-        trace[iteration] = sum(objectives)
-        if max(moved) < stop.tolerance:
+        trace[iteration], moves[iteration] = sum(objectives), max(moved)
+        if moves[iteration] < stop.tolerance:
             return centres, iteration + 1, True
         if trace[iteration] < lowest:
             best, lowest = centres, trace[iteration]
+        elif kernels.is_cycling(trace[: iteration + 1], moves):
+            return best, iteration + 1, False
         centres = kernels.move_centres(np.sum(sums, axis=0), centres, stop.overshoot)
     return best, len(trace), False

@@ -21,6 +21,9 @@ from subtyper.numerics.lanes import (
 )
 from subtyper.numerics.power import raise_to
 
+# A run is cycling once its objective has turned this often, and it has got no closer to settling for this long.
+_TURNS, _PATIENCE = 4, 100
+
 
 @kernel
 def _update_memberships(d: Floats, count: int, m: float, u: Floats, masses: Floats) -> tuple[float, float]:
@@ -106,6 +109,16 @@ def move_centres(sums: Floats, centres: Floats, overshoot: float) -> Floats:
 
 
 @kernel
+def is_cycling(trace: Floats, moves: Floats) -> bool:
+    """From each iteration's objective and largest change of a membership. A falling objective never turns."""
+    turns = calmest = 0
+    for i in range(2, len(trace)):
+        turns += (trace[i] - trace[i - 1]) * (trace[i - 1] - trace[i - 2]) < 0
+        calmest = i if moves[i] < moves[calmest] else calmest
+    return turns >= _TURNS and calmest < len(trace) - _PATIENCE
+
+
+@kernel
 def iterate(
     tiles: Floats,
     n: int,
@@ -118,16 +131,18 @@ def iterate(
     u: Floats,
     trace: Floats,
 ) -> tuple[Floats, int, bool]:
-    """Sweep until u settles, at most len(trace) times. Returns centres, the iterations and whether it settled.
+    """Sweep until u settles or cycles, at most len(trace) times. Returns centres, iterations and whether it settled.
 
     The centres are those that gave u, or, if it never settled, those with the lowest objective.
     """
-    best, lowest = centres, np.inf
-    for iteration in range(len(trace)):
-        sums, trace[iteration], moved = sweep(tiles, n, spans, metric, m, centres, u)
-        if moved < tolerance:
-            return centres, iteration + 1, True
-        if trace[iteration] < lowest:
-            best, lowest = centres, trace[iteration]
+    best, lowest, moves = centres, np.inf, np.empty(len(trace))
+    for i in range(len(trace)):
+        sums, trace[i], moves[i] = sweep(tiles, n, spans, metric, m, centres, u)
+        if moves[i] < tolerance:
+            return centres, i + 1, True
+        if trace[i] < lowest:
+            best, lowest = centres, trace[i]
+        elif is_cycling(trace[: i + 1], moves):
+            return best, i + 1, False
         centres = move_centres(sums, centres, overshoot)
     return best, len(trace), False

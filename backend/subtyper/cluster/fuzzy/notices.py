@@ -13,6 +13,8 @@ from subtyper.numerics.arrays import Floats
 from subtyper.options.recipe import Recipe
 from subtyper.steps import Step
 
+# With this share of the weight, one feature outweighs all the others ninefold.
+_DOMINANT = 0.9
 INDEX_NAMES = {"silhouette": "silhouette", "tang_sun_sun": "Tang-Sun-Sun index", "xie_beni": "Xie-Beni index"}
 
 
@@ -45,7 +47,7 @@ def on_input(x: Floats, metric: Metric, recipe: Recipe) -> list[Notice]:
         )
         notices.append(Notice("canberra_negative", message))
     share = weights.max() / weights.sum()
-    if len(weights) > 1 and share > 0.9 and recipe.weights in ("variance-mean", "entropy", "mean", "sd", "variance"):
+    if len(weights) > 1 and share > _DOMINANT and recipe.weights in ("variance-mean", "entropy", "mean", "sd", "variance"):
         message = (
             f"One feature holds {share:.0%} of the weight, so it decides the groups nearly alone. These weights depend "
             "on the features' units, and the lowest is always 0. Compare with weights set to none."
@@ -68,8 +70,8 @@ def on_fits(fits: dict[int, Fit], picks: dict[str, int], recipe: Recipe) -> list
         "duplicate_clusters": (duplicated, f"two clusters coincide, so there are fewer than asked for. {remedy}"),
         "not_converged": (
             unsettled,
-            f"fuzzy c-means did not converge in {FINE.iterations:,} iterations. The iteration with the lowest "
-            "objective is shown.",
+            f"fuzzy c-means went round in a cycle, or did not converge in {FINE.iterations:,} iterations. The "
+            "iteration with the lowest objective is shown.",
         ),
     }
     notices = [Notice(code, f"At k = {listed(ks, 10)}, {what}") for code, (ks, what) in problems.items() if ks]

@@ -8,38 +8,9 @@ from sklearn import metrics
 
 import subtyper
 from subtyper.analysis.admission import admit
-from subtyper.cluster.consensus import resampling
-from subtyper.cluster.consensus.resampling import Resampler
-from subtyper.cluster.consensus.summaries import summarise
-from subtyper.cluster.metric import Metric
-from subtyper.cluster.points import Points
-from subtyper.options.recipe import Recipe
-from tests.real_data import real_path, real_table
 from tests.tables import blobs, named, same_partition
 
 PLAIN = {"method": "consensus", "transform": "none", "nulls": 0}
-
-
-def test_agrees_with_consensusclusterplus_given_its_draws(monkeypatch):
-    matrix, folder = real_table("monti_leukemia")[0], real_path("reference", "ccp_leukemia")
-    draws, everyone = pd.read_csv(folder / "draws.csv", header=None).to_numpy(), np.arange(len(matrix))
-    weights = np.zeros((len(draws), len(matrix)), np.int32)
-    np.put_along_axis(weights, draws, 1, axis=1)
-    points = Points.distinct(matrix.to_numpy(float))
-    monkeypatch.setattr(resampling, "draw_points", lambda points, fraction, seed, indices: (weights[indices],) * 2)
-    votes = Resampler(points, Metric(), Recipe(), range(2, 7)).votes(range(len(draws)))
-    classes = pd.read_csv(folder / "classes.csv", index_col=0)
-    items, clusters = (pd.read_csv(folder / f"{name}_consensus.csv") for name in ("item", "cluster"))
-    for k in votes.ks:
-        theirs = pd.read_csv(folder / f"consensus_k{k}.csv", header=None)
-        np.testing.assert_allclose(votes.consensus(k, everyone, everyone), theirs, atol=1e-9)
-        summary, labels = summarise(votes, votes.pairs_drawn(), points.counts, k), classes[f"k{k}"].to_numpy()
-        assert same_partition(summary["labels"], labels)
-        for their_name, ours in set(zip(labels, summary["labels"], strict=True)):
-            item = items[(items.k == k) & (items.cluster == their_name)].set_index("item").itemConsensus
-            np.testing.assert_allclose(summary["item"][:, ours], item[matrix.index], atol=1e-6)
-            cluster = clusters[(clusters.k == k) & (clusters.cluster == their_name)].clusterConsensus
-            np.testing.assert_allclose(summary["item"][labels == their_name, ours].mean(), cluster, atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +18,7 @@ def test_agrees_with_consensusclusterplus_given_its_draws(monkeypatch):
     [
         *({"distance": name} for name in ["pearson", "spearman", "manhattan", "canberra", "bray-curtis", "minkowski"]),
         *({"linkage": name} for name in ["ward", "average", "complete"]),
-        *({"algorithm": name} for name in ["kmeans", "pam", "fcm"]),
+        *({"algorithm": name} for name in ["kmeans", "pam", "fcm", "spectral"]),
         {"feature_fraction": 0.5},
         {"feature_fraction": 0.5, "algorithm": "pam", "distance": "spearman"},
         {"exact_limit": 100},

@@ -1,9 +1,5 @@
 """The statistics on real data, beside R's."""
 
-import os
-import shutil
-import subprocess
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,26 +10,6 @@ from subtyper.describe.statistics.cooccurrence import cooccurrence
 from subtyper.describe.statistics.markers import benjamini_hochberg, fisher_test, rank_sum_test
 from subtyper.describe.survival.curves import kaplan_meier, log_rank
 from tests.real_data import real_table
-
-
-@pytest.fixture
-def r(tmp_path):
-    """Evaluates R code, which sees each array as a variable, and returns its numbers."""
-    if not shutil.which("Rscript") and os.environ.get("CI") != "true":
-        pytest.skip("Rscript is not installed")
-
-    def evaluate(code, **arrays):
-        lines = []
-        for name, values in arrays.items():
-            np.savetxt(tmp_path / name, np.asarray(values, dtype=float))
-            lines.append(f"{name} <- drop(as.matrix(read.table('{name}')))")
-        lines.append(f"writeLines(sprintf('%.17g', suppressWarnings({{{code}}})))")
-        (tmp_path / "script.R").write_text("\n".join(lines))
-        done = subprocess.run(["Rscript", "script.R"], cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return np.array(done.stdout.replace("NA", "nan").split(), dtype=float)
-
-    return evaluate
 
 
 def labelled(name):

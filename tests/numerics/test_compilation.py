@@ -1,5 +1,6 @@
 """Compiling takes seconds, so a server that has warmed up must never do it again."""
 
+import os
 import subprocess
 import sys
 
@@ -32,7 +33,7 @@ tables = [pd.DataFrame(x), pd.DataFrame(np.rint(x), dtype=np.int32), pd.DataFram
 options = [
     *({"distance": name, "feature_fraction": 0.8} for name in get_args(Distance)),
     *({"distance": name, "method": "fcm", "fuzzifier": 2} for name in ALGORITHMS["fcm"].distances),
-    *({"algorithm": name} for name in ("kmeans", "pam", "fcm")),
+    *({"algorithm": name} for name in ALGORITHMS),
     *({"method": name} for name in ("pwsc", "cwfcm")),
 ]
 runs = [(table, each) for table in tables for each in options]
@@ -54,3 +55,24 @@ def test_nothing_is_compiled_after_warming_up():
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout == ""
+
+
+def test_a_cache_serves_a_new_process_and_one_that_is_damaged_or_unwritable_is_not_fatal(tmp_path):
+    script = (
+        "import numpy as np; from subtyper.numerics.draws import draw; taken = np.ones((1, 10), bool);"
+        "draw(0, 0, 7, taken); print(taken.sum(), len(draw.stats.cache_hits))"
+    )
+
+    def drawn_and_hits(cache):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+        assert done.stderr == ""
+        return done.stdout.split()
+
+    assert drawn_and_hits(tmp_path) == ["7", "0"]
+    for pattern, damage in ("*.nbi", b""), ("*.nbc", b"half a file"):
+        (path,) = tmp_path.rglob(f"draws.draw-{pattern}")
+        path.write_bytes(damage)
+        assert drawn_and_hits(tmp_path) == ["7", "0"]
+    assert drawn_and_hits(tmp_path) == ["7", "1"]
+    assert drawn_and_hits(path / "inside a file") == ["7", "0"]

@@ -13,7 +13,6 @@ from subtyper.numerics.threads import thread_count
 from subtyper.options.algorithms import find_algorithm
 from subtyper.options.effort import effort
 from subtyper.options.spec import Spec, named
-from subtyper.prepare.checks import check_options
 
 _DEFAULT_MOST_K = 10
 _BY_MATRIX_PRODUCT = ("auto", "euclidean", "pearson")

@@ -7,7 +7,6 @@ summed over its own pairs, and its sum of squares is its spread over its size.
 import numpy as np
 
 from subtyper.cluster.hierarchical.trees import tree_labels
-from subtyper.cluster.metric import CORRELATIONS
 from subtyper.numerics.arrays import Array, Floats, Ints, Scalar
 from subtyper.numerics.jit import inline, kernel
 from subtyper.numerics.lanes import (
@@ -106,10 +105,6 @@ def refine_draws(squares: Array, weights: Array, first_k: int, labels: Array) ->
             _refine(squares, weight, sums[:k], label, spreads, notes)
             for i in range(n):
                 labels[draw, level, i] = label[i]
-
-
-def wants_squares(recipe: Recipe) -> bool:
-    return recipe.distance not in CORRELATIONS  # 1 - r is a square already
 
 
 def label_draws(distances: Floats, weights: Ints, ks: range, recipe: Recipe, labels: Ints) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from subtyper.cluster.hierarchical.trees import tree_labels
-from subtyper.cluster.metric import CORRELATIONS, Metric
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.ordination import principal_coordinates
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.rows import centres
@@ -16,10 +16,6 @@ _COMPONENTS = 10
 _SAMPLES_PER_COMPONENT = 5
 # Added to each variance, as a share of its component's, so that no cluster can shrink to a point.
 _RIDGE = 0.01
-
-
-def wants_squares(recipe: Recipe) -> bool:
-    return recipe.distance not in CORRELATIONS  # 1 - r is a square already
 
 
 def label_draws(distances: Floats, weights: Ints, ks: range, recipe: Recipe, labels: Ints) -> None:

@@ -1,9 +1,10 @@
 """The clustering of each draw.
 
-The module of an algorithm that needs only distances has two functions. `label_draws(distances, weights, ks, recipe,
-labels)` fills labels (draws x ks x points), given how many times each draw takes each point. `wants_squares(recipe)`
-says whether the distances come squared. One that needs values has `labeller(x, metric, ks, recipe)`, which sees all
-the points once and returns a `Labeller`. Either kind may have `details(x, metric, recipe)`, for further steps.
+The module of an algorithm that needs only distances has `label_draws(distances, weights, ks, recipe, labels)`. That
+fills labels (draws x ks x points), given how many times each draw takes each point. The distances come squared, unless
+the module has a `wants_squares(recipe)` that says otherwise. One that needs values has `labeller(x, metric, ks,
+recipe)`, which sees all the points once and returns a `Labeller`. Either kind may have `details(x, metric, recipe)`,
+for further steps.
 """
 
 from collections.abc import Callable
@@ -51,7 +52,9 @@ class Resampler:
 
     @cached_property
     def squared(self) -> bool:
-        return self.algorithm.needs_values or import_module(self.algorithm.module).wants_squares(self.recipe)
+        if wants_squares := getattr(import_module(self.algorithm.module), "wants_squares", None):
+            return bool(wants_squares(self.recipe))
+        return self.metric.distance not in CORRELATIONS  # 1 - r is a square already
 
     @cached_property
     def layout(self) -> Layout:

@@ -47,7 +47,11 @@ def on_input(x: Floats, metric: Metric, recipe: Recipe) -> list[Notice]:
         )
         notices.append(Notice("canberra_negative", message))
     share = weights.max() / weights.sum()
-    if len(weights) > 1 and share > _DOMINANT and recipe.weights in ("variance-mean", "entropy", "mean", "sd", "variance"):
+    if (
+        len(weights) > 1
+        and share > _DOMINANT
+        and recipe.weights in ("variance-mean", "entropy", "mean", "sd", "variance")
+    ):
         message = (
             f"One feature holds {share:.0%} of the weight, so it decides the groups nearly alone. These weights depend "
             "on the features' units, and the lowest is always 0. Compare with weights set to none."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from subtyper.cluster.metric import CORRELATIONS, Metric
+from subtyper.cluster.metric import Metric
 from subtyper.cluster.spectral import kernels
 from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.numerics.lanes import LANES
@@ -18,10 +18,6 @@ _SPARE_VECTORS = 4
 _STRETCH, _HIGHEST_DEGREE = 1e3, 60
 # Of an eigenvector of length 1. An error this small is far less than that between two draws.
 _RESIDUAL, _MOST_ROUNDS = 1e-3, 40
-
-
-def wants_squares(recipe: Recipe) -> bool:
-    return recipe.distance not in CORRELATIONS  # 1 - r is a square already
 
 
 def label_draws(distances: Floats, weights: Ints, ks: range, recipe: Recipe, labels: Ints) -> None:

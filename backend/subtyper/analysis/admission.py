@@ -8,11 +8,12 @@ from subtyper.cluster.consensus.draws import draw_size
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
 from subtyper.layers.joint import Data, plan_layers
-from subtyper.layers.overlap import holdings
 from subtyper.numerics.threads import thread_count
 from subtyper.options.algorithms import find_algorithm
 from subtyper.options.effort import effort
 from subtyper.options.spec import Spec, named
+from subtyper.prepare.checks import check_options
+from subtyper.prepare.selection import selection
 
 _DEFAULT_MOST_K = 10
 _BY_MATRIX_PRODUCT = ("auto", "euclidean", "pearson")
@@ -27,14 +28,11 @@ class Estimate:
 
 def admit(dataset: Data, spec: Spec, memory_limit: int | None = None) -> Estimate:
     """The cost of an analysis, or an InputError. It looks at no value, so it is quick whatever the options."""
-    if not isinstance(dataset, Dataset):
-        layers = {name: select(*plan)[0] for name, plan in plan_layers(dataset, spec)[0].items()}
-        n_samples, n_features = len(holdings(layers)), sum(layer.matrix.shape[1] for layer in layers.values())
-        k_range(spec, n_samples, n_samples)
-        return check_memory(n_samples, n_features, spec, memory_limit)
-    n_samples, n_features = select(dataset, spec)[0].matrix.shape
+    plans = [(dataset, spec)] if isinstance(dataset, Dataset) else list(plan_layers(dataset, spec)[0].values())
+    n_features = sum(check_options(*plan)[1] for plan in plans)
+    n_samples = len({name for layer, own in plans for name in layer.matrix.index[selection(layer, own).samples]})
     k_range(spec, n_samples, n_samples)
-    return check_memory(n_samples, n_features, spec, memory_limit, dataset.matrix.size)
+    return check_memory(n_samples, n_features, spec, memory_limit, sum(layer.matrix.size for layer, _ in plans))
 
 
 def k_range(spec: Spec, n: int, distinct: int) -> range:

@@ -7,7 +7,8 @@ import psutil
 from subtyper.cluster.consensus.draws import draw_size
 from subtyper.errors import InputError
 from subtyper.formats import Dataset
-from subtyper.layers.joint import Data, plan_layers
+from subtyper.layers.inputs import Data
+from subtyper.layers.joint import plan_layers
 from subtyper.numerics.threads import thread_count
 from subtyper.options.algorithms import find_algorithm
 from subtyper.options.effort import effort

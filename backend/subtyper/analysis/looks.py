@@ -19,7 +19,8 @@ from subtyper.evidence.technical.depth import outlasts_thinning
 from subtyper.evidence.technical.scale import on_another_scale
 from subtyper.evidence.test import testable_ks, weigh_evidence
 from subtyper.formats import Dataset
-from subtyper.layers.joint import Data, Joint, prepare_any
+from subtyper.layers.inputs import Data
+from subtyper.layers.joint import Joint, prepare_any
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.work import Work
 from subtyper.options.spec import Spec

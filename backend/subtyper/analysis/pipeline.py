@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subtyper.analysis.inputs import as_data
 from subtyper.analysis.looks import best_look
 from subtyper.analysis.provenance import provenance
 from subtyper.analysis.result import Result
@@ -16,7 +15,7 @@ from subtyper.cluster.solving import solve
 from subtyper.evidence import words
 from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.evidence.verdict import judge
-from subtyper.layers.joint import Data
+from subtyper.layers.inputs import Data, as_data
 from subtyper.numerics.threads import one_blas_thread
 from subtyper.numerics.work import Progress, Share, Work, in_turn, quietly
 from subtyper.options.spec import Spec

@@ -10,7 +10,7 @@ import pandas as pd
 import scipy
 
 from subtyper.formats import Dataset
-from subtyper.layers.joint import Data
+from subtyper.layers.inputs import Data
 from subtyper.layers.overlap import joint_reading
 from subtyper.options.spec import Spec
 from subtyper.version import __version__

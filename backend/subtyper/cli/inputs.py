@@ -12,7 +12,7 @@ from subtyper.cli.reading import given_reading, read_options
 from subtyper.errors import InputError, listed
 
 if TYPE_CHECKING:
-    from subtyper.layers.joint import Data
+    from subtyper.layers.inputs import Data
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -61,7 +61,7 @@ def given_data(arguments: dict[str, Any]) -> "Data":
 
 
 def _layers(layers: tuple[str, ...], readings: tuple[str, ...], shared: dict[str, Any]) -> "Data":
-    from subtyper.layers.joint import naming_layer
+    from subtyper.layers.inputs import naming_layer
 
     files: dict[str, list[str]] = {}
     for text in layers:

@@ -48,6 +48,12 @@ class Layer:
     def metric(self) -> Metric:
         return Metric.fit(self.x, self.prepared.recipe, self.arranged.weights)
 
+    def scaled(self, x: Floats, rows: Ints, n_samples: int) -> Floats:
+        """Values like its own at these rows, centred and with its weight as their variance; and 0 at the other rows."""
+        block = np.zeros((n_samples, x.shape[1]))
+        block[rows] = (x - self.x.mean(axis=0)) * np.sqrt(self.weight / self.x.var(axis=0).sum())
+        return block
+
 
 @dataclass(frozen=True, eq=False)
 class Fusion:
@@ -81,14 +87,8 @@ class Fusion:
         return {name: self.part(name, layer.rows, self._squares[name]) for name, layer in self.layers.items()}
 
     def side_by_side(self) -> Floats:
-        """The clustered features of all the layers, centred, with each layer's variance as its weight."""
-        blocks = []
-        for layer in self.layers.values():
-            blocks.append(np.zeros((len(self.samples), layer.x.shape[1])))
-            blocks[-1][layer.rows] = (layer.x - layer.x.mean(axis=0)) * np.sqrt(
-                layer.weight / layer.x.var(axis=0).sum()
-            )
-        return np.hstack(blocks)
+        """The clustered features of all the layers. They describe the samples, and are never clustered together."""
+        return np.hstack([layer.scaled(layer.x, layer.rows, len(self.samples)) for layer in self.layers.values()])
 
     def part(self, name: str, rows: Ints, squares: Floats) -> Part:
         """A layer's say on any samples, given their squared distances to its references."""

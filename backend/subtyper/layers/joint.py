@@ -1,9 +1,8 @@
 """Layers, each prepared on its own terms, as one prepared table with their fusion."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,11 @@ import pandas as pd
 from subtyper.errors import InputError, Notice, listed
 from subtyper.formats import Dataset
 from subtyper.layers.fusion import Fusion
+from subtyper.layers.inputs import Data, naming_layer
 from subtyper.layers.options import check_layer_names, check_layer_options, joint_recipe, layer_spec, selected_samples
 from subtyper.layers.overlap import holdings, overlap_in_words, roster, unconnected, with_common_ids
 from subtyper.layers.words import fusion_step, layer_notices, layer_steps
+from subtyper.numerics.blocks import dense
 from subtyper.numerics.threads import parallel
 from subtyper.options.kinds import value_kind
 from subtyper.options.recipe import Recipe
@@ -24,8 +25,6 @@ from subtyper.prepare.preparation import Preparation
 from subtyper.prepare.prepared import Arranged, Prepared
 from subtyper.prepare.units.independence import find_units
 from subtyper.steps import Step
-
-Data: TypeAlias = Dataset | Mapping[str, Dataset]
 
 # A layer's neighbour graph needs a few neighbours for each sample, and others that are not.
 _FEWEST_SAMPLES = 6
@@ -39,7 +38,8 @@ class Joint(Prepared):
 
     @classmethod
     def of(cls, layers: Mapping[str, Prepared], roster: Dataset, recipe: Recipe) -> Self:
-        samples = roster.matrix.index
+        samples, fusion = roster.matrix.index, Fusion.of(layers, recipe.layer_weights)
+        layers = {name: _densely(layer) for name, layer in layers.items()}
         features = pd.concat([_features(name, layer.data) for name, layer in layers.items()])
         shape, start = (len(samples), len(features)), 0
         values = np.empty(shape, np.result_type(*(layer.data.values.dtype for layer in layers.values())))
@@ -61,7 +61,7 @@ class Joint(Prepared):
             weights=pd.concat([layer.weights.add_prefix(f"{name}:") for name, layer in layers.items()]),
             preparation=Preparation(recipe, "continuous", np.arange(len(features)), {}),
             replicates=None,
-            fusion=Fusion.of(layers, recipe.layer_weights),
+            fusion=fusion,
         )
 
 
@@ -115,14 +115,6 @@ def _prepared(name: str, dataset: Dataset, spec: Spec) -> Prepared:
         return prepare(dataset, spec)[0]
 
 
-@contextmanager
-def naming_layer(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"In the layer {name}: {error.message}", error.code) from error
-
-
 def _without_lent(prepared: Dataset, lent: pd.Index) -> Dataset:
     return replace(prepared, annotations=prepared.annotations.drop(columns=lent, errors="ignore"))
 
@@ -133,6 +125,15 @@ def _bare(layer: Prepared, dataset: Dataset) -> Prepared:
     return replace(
         layer, data=replace(dataset, annotations=dataset.annotations[[]], reading=reading), steps=[], notices=[]
     )
+
+
+def _densely(layer: Prepared) -> Prepared:
+    """Of a table so large that it is kept sparse, only the features that are clustered."""
+    if not layer.data.is_sparse:
+        return layer
+    clustered = layer.data.matrix.columns.isin(layer.weights.index)
+    data = layer.data.take(np.ones(len(layer.depth), np.bool_), clustered)
+    return replace(layer, data=replace(data, matrix=layer.matrix), detected=dense(layer.detected[:, clustered]))
 
 
 def _features(name: str, dataset: Dataset) -> pd.DataFrame:

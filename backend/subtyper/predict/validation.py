@@ -14,9 +14,9 @@ from subtyper.errors import InputError
 from subtyper.findings import Findings
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.predict.placement import Placed, Reference, place
+from subtyper.predict.placement import Placed, Reference
 from subtyper.predict.platform import FEWEST_SAMPLES, Groups
-from subtyper.predict.prediction import assign, read_new, reference_of
+from subtyper.predict.prediction import assign
 from subtyper.prepare.units.independence import find_units
 
 SIGNIFICANT = 0.05
@@ -27,15 +27,12 @@ MOST_SUBJECTS_TESTED, MARKERS_KEPT = 2000, 48
 
 
 def validate(result: Findings, cohort: Any, annotations: Any = None, k: int | None = None) -> Validation:
-    k, dataset = result.checked_k(k), read_new(result, cohort, annotations=annotations)
-    dataset = dataset.take(~dataset.matrix.index.isin(dataset.controls), np.ones(dataset.matrix.shape[1], bool))
-    reference = reference_of(result, k)
-    placed = place(reference, dataset, own_batches=True)
-    return judge(result, reference, dataset, placed, assign(result, k, dataset, placed))
+    """A subject counts once, by its first sample that has most of its values."""
+    found = assign(result, cohort, k, annotations, is_cohort=True)
+    return _judge(result, found.reference, found.new, found.placed, found.table)
 
 
-def judge(result: Findings, reference: Reference, new: Dataset, placed: Placed, assigned: pd.DataFrame) -> Validation:
-    """`assigned` is the table of `predict`. A subject counts once, by its first sample that has most of its values."""
+def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed, assigned: pd.DataFrame) -> Validation:
     shared, labels = placed.shared, assigned["cluster"].to_numpy() - 1
     known, x = reference.matrix.to_numpy()[:, shared], placed.values[:, shared]
     subject = result.spec.subject if result.spec.subject in ("none", *new.annotations) else "auto"

@@ -84,7 +84,7 @@ def test_the_replicates_on_show_are_those_that_the_options_would_merge(enter):
     expect(form).to_contain_text("'origin' will be merged as replicates, into 4 specimens")
     expect(page.get_by_text("Replicates are merged into 4 specimens. Method: MWA.")).to_be_in_viewport()
     page.get_by_role("combobox", name="Replicates", exact=True).fill("colour")
-    expect(form).to_contain_text("The annotations are: origin and specimen")
+    expect(form).to_contain_text("“Replicates” names 'colour', which is not an annotation")
     user.expect_refusal(422)
     page.get_by_role("combobox", name="Replicates", exact=True).fill("none")
     expect(form.get_by_role("note")).to_have_count(0)

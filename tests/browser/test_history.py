@@ -23,7 +23,7 @@ def test_a_closed_server_asks_for_its_key_and_the_local_link_brings_the_token(vi
     expect(user.button("Load an example")).to_be_visible()
     page.get_by_role("link", name="History").click()
     user.button("Owner token").click()
-    expect(page.get_by_label("Your token")).to_have_value(token)
+    expect(page.get_by_label("Your token", exact=True)).to_have_value(token)
     user.audit()
 
 
@@ -58,9 +58,9 @@ def test_a_token_is_changed_only_on_purpose_and_the_earlier_one_is_kept(enter):
     field.press("Enter")
     user.button("It is mine: use it").click()
     user.expect_refusal(409)
-    expect(page.get_by_label("Your token")).to_have_value(foreign)
+    expect(page.get_by_label("Your token", exact=True)).to_have_value(foreign)
     user.button("Switch back").click()
-    expect(page.get_by_label("Your token")).to_have_value(own)
+    expect(page.get_by_label("Your token", exact=True)).to_have_value(own)
     user.button("Close").click()
     expect(user.card("Data sets").get_by_role("link")).to_have_text("Iris flowers")
 

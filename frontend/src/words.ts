@@ -85,20 +85,3 @@ export const unit = ({ recipe }: Api<"Result">) => (recipe.replicates === "none"
 
 export const shape = ({ n_samples, n_features }: { n_samples: number; n_features: number }, noun = "sample") =>
   `${count(n_samples, noun)} × ${count(n_features, "feature")}`;
-
-const LONGEST_IN_FULL = 24;
-
-/** Long names without the start and the end that they share, such as a folder and an extension. */
-export function distinctParts(names: string[]): string[] {
-  const pieces = names.map((name) => name.split(/(?<=[/\\|;._ -])/));
-  const long = pieces.filter((_, index) => names[index]!.length > LONGEST_IN_FULL);
-  return pieces.map((own, index) => {
-    // Its likes are those that start as it does: a table of paths may have other columns too.
-    const likes = long.filter((other) => other !== own && other[0] === own[0]);
-    if (!long.includes(own) || !likes.length) return names[index]!;
-    const start = own.findIndex((piece, at) => likes.some((other) => other[at] !== piece));
-    const end = own.findLastIndex((piece, at) => likes.some((other) => other.at(at - own.length) !== piece)) + 1;
-    if (start < 0 || end <= start) return names[index]!;
-    return `${start ? "…" : ""}${own.slice(start, end).join("")}${end < own.length ? "…" : ""}`;
-  });
-}

@@ -1783,6 +1783,11 @@ export interface components {
              */
             name: string;
             /**
+             * Short
+             * @description What to show: its name, or what differs in it if the names share a path.
+             */
+            short: string;
+            /**
              * Number
              * @description Its place, from 1. A jump stands for lines that are not shown.
              */
@@ -2868,14 +2873,14 @@ export interface components {
             keep_sex_linked?: boolean;
             /**
              * Missing values
-             * @description What replaces a missing value. auto: half the feature's minimum for intensities, otherwise its median.
+             * @description What replaces a missing value. auto is usually by-pattern: a low value where several features are undetected in the same samples, and otherwise the feature's median.
              * @default auto
              * @enum {string}
              */
-            impute?: "auto" | "half-minimum" | "median" | "zero";
+            impute?: "auto" | "by-pattern" | "half-minimum" | "median" | "zero";
             /**
              * Most missing
-             * @description Drop features that are missing in more than this share of samples.
+             * @description Drop features that are missing in more than this share of samples. From 0.5, those that are undetected together in the same samples are kept.
              * @default 0.5
              */
             max_missing?: number;

@@ -1,8 +1,15 @@
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 
-export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }) {
+interface Props {
+  onSubmit: () => void;
+  style?: CSSProperties;
+  children: ReactNode;
+}
+
+export function Form({ onSubmit, style, children }: Props) {
   return (
     <form
+      style={style}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();

@@ -3,7 +3,7 @@ import { Check, ChevronDown } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import type { Api } from "../api/client";
 import type { Values } from "../form/schema";
-import { count, distinctParts } from "../words";
+import { count } from "../words";
 
 type Line = Api<"Line">;
 type Role = Line["role"];
@@ -43,14 +43,12 @@ export function Picture({
   options,
   onChange,
 }: Props) {
-  const headings = (lines: Line[], scope: "row" | "col") => {
-    const short = distinctParts(lines.map(({ name }) => name));
-    return lines.map((line, index) => (
+  const headings = (lines: Line[], scope: "row" | "col") =>
+    lines.map((line, index) => (
       <th key={index} scope={scope} data-role={line.role}>
-        <RoleMenu line={line} short={short[index]!} onChoose={(role) => onChange(withRole(options, line.name, role))} />
+        <RoleMenu line={line} onChoose={(role) => onChange(withRole(options, line.name, role))} />
       </th>
     ));
-  };
   const [rowHeadings, columnHeadings] = [headings(rows, "row"), headings(columns, "col")];
   const across = (cell: (column: Line, index: number) => ReactNode) =>
     columns.map((column, index) => (
@@ -106,12 +104,12 @@ export function Picture({
   );
 }
 
-function RoleMenu({ line, short, onChoose }: { line: Line; short: string; onChoose: (role: Role) => void }) {
+function RoleMenu({ line, onChoose }: { line: Line; onChoose: (role: Role) => void }) {
   return (
     <Menu position="bottom-start" width={300}>
       <Menu.Target>
         <UnstyledButton title={line.name}>
-          <span>{short}</span>
+          <span>{line.short}</span>
           <VisuallyHidden>: {ROLES[line.role].title}</VisuallyHidden>
           <ChevronDown size={12} />
         </UnstyledButton>

@@ -1,6 +1,6 @@
 import { SimpleGrid, Spoiler, Table, Text } from "@mantine/core";
 import type { Api } from "../api/client";
-import { count, distinctParts, label, number } from "../words";
+import { count, label, number } from "../words";
 
 interface Props {
   preview: Api<"Preview">;
@@ -38,8 +38,7 @@ export function Facts({ preview }: Props) {
 
 const CORNER_ROWS = 5;
 
-export function Corner({ preview: { corner, n_features } }: Props) {
-  const [samples, features] = [distinctParts(corner.samples), distinctParts(corner.features)];
+export function Corner({ preview: { corner, short_ids, n_features } }: Props) {
   const more = n_features - corner.features.length;
   return (
     <div className="table corner" role="group" aria-label="The first samples and features" tabIndex={0}>
@@ -49,7 +48,7 @@ export function Corner({ preview: { corner, n_features } }: Props) {
             <Table.Th scope="col">Sample</Table.Th>
             {corner.features.map((feature, column) => (
               <Table.Th key={column} scope="col" ta="right" title={feature}>
-                {features[column]}
+                {feature}
               </Table.Th>
             ))}
             {more > 0 && (
@@ -63,7 +62,7 @@ export function Corner({ preview: { corner, n_features } }: Props) {
           {corner.samples.slice(0, CORNER_ROWS).map((sample, row) => (
             <Table.Tr key={sample}>
               <Table.Th scope="row" title={sample}>
-                {samples[row]}
+                {short_ids[row] ?? sample}
               </Table.Th>
               {corner.values[row]?.map((value, column) => (
                 <Table.Td key={column} ta="right">

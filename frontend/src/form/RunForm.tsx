@@ -17,35 +17,28 @@ interface Props {
 export function RunForm({ label, summary, obstacles, submission, children }: Props) {
   const blocked = obstacles.length > 0;
   return (
-    <Form onSubmit={() => blocked || submission.start()}>
-      <Stack>
-        {children}
-        <Paper withBorder shadow="md" p="sm" pl="lg" pos="sticky" bottom={12} style={{ zIndex: 20 }}>
-          <Stack gap="sm">
-            <Problem error={submission.error} />
-            <Group justify="space-between" wrap="nowrap">
-              <Text
-                size="sm"
-                role="status"
-                className="wrap"
-                c={blocked ? undefined : "dimmed"}
-                fw={blocked ? 600 : 400}
-              >
-                {blocked ? obstacles.join(" ") : summary}
-              </Text>
-              <Button
-                type="submit"
-                flex="none"
-                disabled={blocked}
-                loading={submission.isPending}
-                leftSection={<Play size={16} />}
-              >
-                {label}
-              </Button>
-            </Group>
-          </Stack>
-        </Paper>
-      </Stack>
+    // With no box of its own, its bar is in sight from the top of the page.
+    <Form style={{ display: "contents" }} onSubmit={() => blocked || submission.start()}>
+      {children}
+      <Paper withBorder shadow="md" p="sm" pl="lg" pos="sticky" bottom={12} style={{ zIndex: 20 }}>
+        <Stack gap="sm">
+          <Problem error={submission.error} />
+          <Group justify="space-between" wrap="nowrap">
+            <Text size="sm" role="status" className="wrap" c={blocked ? undefined : "dimmed"} fw={blocked ? 600 : 400}>
+              {blocked ? obstacles.join(" ") : summary}
+            </Text>
+            <Button
+              type="submit"
+              flex="none"
+              disabled={blocked}
+              loading={submission.isPending}
+              leftSection={<Play size={16} />}
+            >
+              {label}
+            </Button>
+          </Group>
+        </Stack>
+      </Paper>
     </Form>
   );
 }

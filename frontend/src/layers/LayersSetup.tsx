@@ -25,6 +25,9 @@ interface Props {
 
 type Named = Layer & { name: string };
 
+/** A layer may well spell ids in its own way, and lack some samples. The overlap says so once. */
+const NO_NEWS = ["annotations_loose", "annotations_unmatched"];
+
 const layersOf = ({ dataset_ids, dataset_names, spec }: Api<"Analysis">): Layer[] =>
   dataset_names.map((name, index) => ({
     id: dataset_ids[index]!,
@@ -83,7 +86,13 @@ export function LayersSetup({ ids, name, schemas, earlier }: Props) {
             onChange={(next) => setLayers(layers.map((other) => (other === layer ? next : other)))}
             onRemove={() => setLayers(layers.filter((other) => other !== layer))}
           >
-            <ChosenDataset dataset={dataset} model={schemas.ReadOptions} corrections={correctionsOf(dataset)} />
+            <ChosenDataset
+              dataset={dataset}
+              name={dataset.layer ?? dataset.name}
+              quiet={NO_NEWS}
+              model={schemas.ReadOptions}
+              corrections={correctionsOf(dataset)}
+            />
           </LayerRow>
         ))}
         <Problem error={queries.find(({ error }) => error)?.error ?? null} />

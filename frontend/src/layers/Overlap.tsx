@@ -28,10 +28,10 @@ export function Overlap({ query }: { query: ReturnType<typeof useOverlap> }) {
     <Loaded query={query} height={80}>
       {({ words, problem, layers, patterns }) => {
         // By place, since a layer may have any name.
-        const headings = { n: "Samples", ...layers.map(({ name }) => name) } as unknown as Record<string, string>;
+        const headings = { n: "Samples", ...Object.fromEntries(layers.map(({ name }) => name).entries()) };
         const rows = patterns.slice(0, MOST_PATTERNS).map((pattern) => ({
           n: pattern.samples,
-          ...layers.map(({ name }) => pattern.layers.includes(name) || null),
+          ...Object.fromEntries(layers.map(({ name }) => pattern.layers.includes(name) || null).entries()),
         }));
         return (
           <Stack gap="xs">

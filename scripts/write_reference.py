@@ -39,6 +39,13 @@ CONTENTS: dict[str, list[str | tuple[str, str, str]]] = {
             "tabulate methods annotate save",
         )
     ],
+    "New samples": [
+        "Result.predict",
+        "Result.validate",
+        "Result.with_validations",
+        "Result.with_predictions",
+        ("describe.validation.Validation", "check", "verdict groups assignments effects aligned associations survival"),
+    ],
     "Reading": [
         "read",
         "read_layers",
@@ -101,7 +108,7 @@ def reference_page() -> str:
         page += f"\n## {heading}\n"
         for item in items:
             if isinstance(item, str):
-                page += _entry(item.rpartition(".")[0] or "subtyper", package[item])
+                page += _entry(item.rpartition(".")[0].lower() or "subtyper", package[item])
             else:
                 page += _class(package[item[0]], *item[1:])
     return page

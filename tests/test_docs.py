@@ -73,7 +73,9 @@ def test_the_code_runs(page, users_files, tmp_path):
             exec(code, names)
         if language == "r":
             path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-            subprocess.run([program("Rscript"), "-"], input=code, text=True, env=os.environ | {"PATH": path}, check=True)
+            subprocess.run(
+                [program("Rscript"), "-"], input=code, text=True, env=os.environ | {"PATH": path}, check=True
+            )
         for arguments in commands(code):
             done = CliRunner().invoke(main, arguments, env={"SUBTYPER_DATA_DIR": str(tmp_path)})
             assert done.exit_code == 0, (arguments, done.output)

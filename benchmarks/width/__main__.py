@@ -1,13 +1,13 @@
 """Every method, figure and export, on four inputs and through each interface, as one table.
 
-python -m benchmarks.width [consensus] [methods] [reductions] [outputs] [interfaces]
+python -m benchmarks.width [consensus] [methods] [reductions] [outputs] [interfaces] [additions]
 """
 
 import argparse
 from itertools import chain
 
 from benchmarks.common import print_table
-from benchmarks.width import clustering, interfaces, outputs, reductions
+from benchmarks.width import additions, clustering, interfaces, outputs, reductions
 from benchmarks.width.inputs import INPUTS
 from subtyper.analysis.pipeline import warm_up
 
@@ -17,6 +17,7 @@ PARTS = {
     "reductions": reductions.rows,
     "outputs": outputs.rows,
     "interfaces": interfaces.rows,
+    "additions": additions.rows,
 }
 
 if __name__ == "__main__":

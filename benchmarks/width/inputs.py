@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from subtyper.genes.mapping import symbols
 from subtyper.numerics.arrays import Floats
 
 SEED = 27
@@ -17,6 +18,8 @@ class Input:
     clinical: pd.DataFrame
     replicated: pd.DataFrame
     """As many rows, but three noisy replicates of each specimen."""
+    again: pd.DataFrame
+    """The same samples measured anew: a second cohort, or a second layer."""
 
 
 def _simulate(title: str, n: int, d: int, kind: str) -> Input:
@@ -36,7 +39,7 @@ def _simulate(title: str, n: int, d: int, kind: str) -> Input:
         mutated[np.arange(len(logs)), rng.integers(d, size=len(logs))] = True
         return mutated.astype(float)
 
-    features = [f"gene{number}" for number in range(d)]
+    features = symbols(np.arange(d))  # so that there are gene sets to test
     samples = pd.Index([f"patient{number}" for number in range(n)], name="sample")
     replicates = pd.Index([f"M{number // 3}_r{number % 3 + 1}" for number in range(n)], name="sample")
     clinical = {
@@ -50,6 +53,7 @@ def _simulate(title: str, n: int, d: int, kind: str) -> Input:
         pd.DataFrame(measured(levels), samples, features),
         pd.DataFrame(clinical, samples),
         pd.DataFrame(measured(levels[np.arange(n) // 3]), replicates, features),
+        pd.DataFrame(measured(levels + rng.normal(0, 0.3, levels.shape)), samples, features),
     )
 
 

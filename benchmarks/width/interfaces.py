@@ -14,7 +14,7 @@ from benchmarks.server_common import follow, serving
 from benchmarks.width.inputs import INPUTS
 from tests import services
 from tests.browser.driving import Visitor, chromium
-from tests.server.client import User, expect
+from tests.api.client import User, expect
 
 METHODS = {"auto": "Automatic", "pwsc": "PWSC", "fcm": "Fuzzy c-means", "cwfcm": "CWFCM", "mwa": "MWA"}
 

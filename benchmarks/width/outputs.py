@@ -15,9 +15,10 @@ Output = Callable[[subtyper.Result], object]
 
 
 def _results(each: Input) -> Iterator[subtyper.Result]:
-    """Between them they have every figure."""
+    """Between them they have every figure of a plain run."""
     for method in "auto", "pwsc":
         yield subtyper.run(each.frame, annotations=each.clinical, method=method)
+    yield subtyper.run({"first": each.frame, "second": each.again}, nulls=0)
     yield subtyper.run(each.replicated, method="mwa", weights="sd", nulls=0, restarts=1)
 
 

@@ -12,6 +12,7 @@ import pytest
 
 import subtyper
 from subtyper import InputError
+from subtyper.genes.mapping import symbols
 from subtyper.options.display import Display
 from subtyper.present import exports, figures, tables
 from subtyper.present.report.methods import methods
@@ -37,7 +38,7 @@ def every_text(folder):
             book = zipfile.ZipFile(path)
             yield path.name, b"".join(map(book.read, book.namelist()))
         elif path.is_file():
-            yield path.name, path.read_bytes()
+            yield path.name, path.read_bytes().replace(b"\0", b"")  # NumPy's texts have four bytes to a letter
 
 
 def test_a_hidden_annotation_is_in_no_saved_file(result, tmp_path):
@@ -49,6 +50,24 @@ def test_a_hidden_annotation_is_in_no_saved_file(result, tmp_path):
     assert [name for name, text in every_text(tmp_path) if private.search(text)] == []
     assert list(subtyper.load(tmp_path).annotations) == list(clinical([]))
     assert "hiv_batch" in result.annotations
+
+
+@pytest.mark.parametrize("in_layers", [False, True])
+def test_nor_is_one_that_named_the_subjects_or_the_batches(in_layers, tmp_path):
+    frame = planted((24, 18, 12))[0]
+    private = {
+        "detainee": [f"inmate{number // 2}" for number in range(54)],
+        "hiv_ward": ["seroposit", "seronegat"] * 27,
+        "remand": ["atlarge"] * 9 + ["bailed"] * 45,
+    }
+    options = {"batch": "hiv_ward", "protect": ["remand"]}
+    data = {"mrna": frame, "protein": frame.iloc[4:, :8]} if in_layers else frame
+    options = {"layer_options": {"mrna": options}} if in_layers else options
+    result = analyse(data, k=3, annotations=pd.DataFrame(private, frame.index), subject="detainee", **options)
+    result.displayed(hidden=list(private)).save(tmp_path)
+    words = re.compile(rb"detainee|inmate|hiv_ward|seroposit|remand|atlarge|bailed")
+    assert [name for name, text in every_text(tmp_path) if words.search(text)] == []
+    assert subtyper.load(tmp_path).labels().equals(result.labels())
 
 
 def test_a_spec_that_lost_a_hidden_annotation_is_refused_and_does_not_quietly_differ(result):
@@ -101,9 +120,28 @@ def test_a_split_that_is_not_the_verdicts_states_its_own_evidence(result):
     assert evidence in contents["description"].tolist()
 
 
-@pytest.mark.parametrize("method", ["auto", "fcm"])
-def test_names_reach_every_figure_and_table_that_speaks_of_a_group(result, method):
-    result = result if method == "auto" else analyse(result.matrix > 3, method=method, k=3)
+def with_everything():
+    """Visits, genes, a second cohort and other methods."""
+    frame = planted((24, 18, 12), 400)[0]
+    frame.columns = symbols(np.arange(400))
+    annotations = clinical(frame.index).assign(patient=np.arange(54) // 2, visit=[1, 2] * 27)
+    result = analyse(frame, k=3, annotations=annotations, subject="patient").with_agreement()
+    second = frame.add_prefix("new", axis=0) + np.random.default_rng(0).normal(size=frame.shape)
+    result = result.with_validations({"second": result.validate(second, clinical(second.index))})
+    return result.with_predictions({"new": result.predict(second[:5])})
+
+
+KINDS = {
+    "everything": with_everything,
+    "fuzzy": lambda: analyse(planted((24, 18, 12))[0] > 3, method="fcm", k=3),
+    "metagenes": lambda: analyse(planted((24, 18, 12))[0].abs(), algorithm="nmf", k=3, resamples=4),
+    "layers": lambda: analyse({"mrna": planted()[0], "protein": planted()[0].iloc[3:, :6]}, k=3),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_names_reach_every_figure_and_table_that_speaks_of_a_group(kind):
+    result = KINDS[kind]()
     named = result.name_groups({1: "Immune", 2: "Stromal", 3: "<b>Cold"}, k=3)
     for info in figures.catalogue(named):
         before, after = (json.dumps(figures.figure(each, info.name, View(k=3))) for each in (result, named))
@@ -111,5 +149,7 @@ def test_names_reach_every_figure_and_table_that_speaks_of_a_group(result, metho
         assert re.search("Immune|Stromal|Cold", after) or not re.search(r"[Gg]roup \d|n = \d", before), info.name
     for info in tables.catalogue(named):
         frame = tables.table(named, info.name, 3)
+        assert not re.search(r"[Gg]roup \d", frame.to_csv()), info.name
         if "cluster" in frame:
-            assert set(frame.loc[frame["cluster"] == 2, "group_name"]) == {"Stromal"}
+            assert set(frame.loc[frame["cluster"] == 2, "group_name"]) <= {"Stromal"}
+    assert "(Stromal)" in named.methods(3)

@@ -126,7 +126,7 @@ def test_the_tree_is_one_unbroken_line_of_right_angles_that_reaches_every_sample
     x, y = np.array([line["x"][:-1], line["y"][:-1]], dtype=float)
     assert ((np.diff(x) == 0) | (np.diff(y) == 0)).all()
     assert set(x[y == 0]) >= set(range(len(result.matrix)))
-    assert np.unique(y)[1:] == pytest.approx(np.unique(result.tree(3)[:, 2]), rel=1e-5)
+    assert np.unique(y) == pytest.approx(np.union1d(0, result.tree(3)[:, 2]), rel=1e-5)
 
 
 def test_the_silhouettes_average_to_the_table_and_a_group_keeps_its_colour(wide):

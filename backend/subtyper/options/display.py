@@ -60,16 +60,21 @@ class Display(Choices):
 
     def without_hidden(self, spec: Spec) -> Spec:
         """The spec with WITHHELD for each hidden annotation. Run again, it is refused and does not quietly differ."""
-        changes: dict[str, Any] = {}
-        for option, value in spec:
+        return spec.model_copy(update=self._without_hidden(dict(spec)))
+
+    def _without_hidden(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        changed = dict(options)
+        for option, value in options.items():
             if option in ("keep_where", "drop_where") and value.keys() & set(self.hidden):
                 shown = {name: levels for name, levels in value.items() if name not in self.hidden}
-                changes[option] = shown | {WITHHELD: [WITHHELD]}
+                changed[option] = shown | {WITHHELD: [WITHHELD]}
+            elif option == "layer_options":
+                changed[option] = {layer: self._without_hidden(own) for layer, own in value.items()}
             elif option in _NAME_AN_ANNOTATION and isinstance(value, list):
-                changes[option] = [WITHHELD if name in self.hidden else name for name in value]
+                changed[option] = [WITHHELD if name in self.hidden else name for name in value]
             elif option in _NAME_AN_ANNOTATION and value in self.hidden:
-                changes[option] = WITHHELD
-        return spec.model_copy(update=changes)
+                changed[option] = WITHHELD
+        return changed
 
 
 _NAME_AN_ANNOTATION = {"batch", "replicates", "subject", "protect", "run_order"}

@@ -14,10 +14,9 @@ from subtyper.present.figures.samples import subset_note
 LETTERS_ACROSS = 64
 
 
-def group_axis(sizes: Ints, labels: list[str] | None = None) -> Plot:
+def group_axis(sizes: Ints, labels: list[str]) -> Plot:
     """`labels` are from `style.group_labels`."""
     pattern = "{}<br>n = {:,}" if len(sizes) <= 5 else "{}<br>({:,})" if len(sizes) <= 12 else "{}"
-    labels = labels or [str(group + 1) for group in range(len(sizes))]
     broken = (
         "<br>".join(textwrap.wrap(label, LETTERS_ACROSS // len(sizes), break_long_words=False)) for label in labels
     )

@@ -19,7 +19,7 @@ def annotation(result: Findings, k: int, view: View) -> Plot:
         f"{in_words(found)} ({found.test})." if found else "only one group has any value."
     )
     if not is_category(column):
-        return boxes(result, k, column.to_numpy(), style.text(name, 30), note)
+        return boxes(result, k, column.to_numpy(), style.axis_title(name), note, name)
     labels, codes = result.grouping(k).labels, column.cat.codes.to_numpy()
     sizes = np.bincount(labels[codes >= 0], minlength=labels.max() + 1)
     data = [
@@ -29,7 +29,8 @@ def annotation(result: Findings, k: int, view: View) -> Plot:
     ]
     yaxis = style.axis("Share of the group", tickformat=".0%", range=[0, 1])
     legend = {"title": {"text": style.text(name, 30)}}
-    return style.plot(data, note=note, about=name, xaxis=group_axis(sizes), yaxis=yaxis, barmode="stack", legend=legend)
+    xaxis = group_axis(sizes, style.group_labels(result, k))
+    return style.plot(data, note=note, about=name, xaxis=xaxis, yaxis=yaxis, barmode="stack", legend=legend)
 
 
 FIGURES = [

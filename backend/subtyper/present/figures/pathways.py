@@ -69,7 +69,7 @@ def dot_plot(result: Findings, k: int, view: View) -> Plot:
         [dots, *keys],
         note=note if rows else TOO_FEW,
         height=110 + ROW_HEIGHT * max(len(rows), 10),
-        xaxis=group_axis(np.bincount(grouping.labels)),
+        xaxis=group_axis(np.bincount(grouping.labels), style.group_labels(result, k)),
         yaxis=style.bare_axis(
             range=[len(rows) - 0.4, -0.6],
             showgrid=True,

@@ -105,7 +105,7 @@ def _preparation(spec: Spec, census: Census, kind: Kind, reasons: list[str]) -> 
             reasons.append(f"A sample's overall level, such as its dilution, makes up {share:.0%} of the variance.")
             choices["normalize"] = "median-quotient"
     if spec.method == "auto":
-        choices["top_features"] = _n_selected(*census.shape, keeps_all=is_empty or kind == "binary")
+        choices["top_features"] = n_selected(*census.shape, keeps_all=is_empty or kind == "binary")
     return choices
 
 
@@ -114,7 +114,7 @@ def _is_mostly_empty(census: Census) -> bool:
     return census.zero_share > 0.5 and np.count_nonzero(census.prevalence >= _NEARLY_ALL) < _MOST_SELECTED
 
 
-def _n_selected(n_samples: int, n_features: int, keeps_all: bool) -> int:
+def n_selected(n_samples: int, n_features: int, keeps_all: bool) -> int:
     """0 for all."""
     if n_features <= _FEWEST_SELECTED or (keeps_all and n_samples * n_features <= _MOST_CLUSTERED_CELLS):
         return 0

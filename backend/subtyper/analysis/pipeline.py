@@ -76,7 +76,7 @@ def warm_up(everything: bool = True) -> None:
         for table, options in [(values > 0, {}), (counts, {}), *((np.exp(values), each) for each in others)]:
             run(pd.DataFrame(table), resamples=8, nulls=4, **options)
         many = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 4)))
-        visits = pd.DataFrame({"patient": np.maximum(np.arange(120) // 2, 2)})
+        visits = pd.DataFrame({"patient": [f"P{max(row // 2, 2)}" for row in range(120)]})
         run(many, annotations=visits, subject="patient", algorithm="spectral", resamples=8, nulls=0, exact_limit=100)
 
 

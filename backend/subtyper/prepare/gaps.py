@@ -18,7 +18,7 @@ from subtyper.options.kinds import MOST_MIXED_FEATURES, Kind
 
 # Fewer samples than this are no group, whether they have a feature or lack it.
 _FEWEST_SAMPLES = 3
-# A few failed samples lack most features, and must not make a pattern of them all.
+# A feature with fewer gaps than this is filled in whatever their pattern.
 _LEAST_GAP_SHARE = 0.1
 # A pattern is gaps that correlate this well with those of so many other features, beyond chance.
 _LEAST_CORRELATION, _FEWEST_COMPANIONS, _FALSE_ALARMS = 0.6, 2, 0.05
@@ -65,11 +65,11 @@ def read_gaps(census: Census, kind: Kind, are_untested: bool) -> Gaps:
     candidates = census.columns[((n_gaps >= fewest) & (n_gaps <= n_samples - _FEWEST_SAMPLES))[census.columns]]
     if kind == "mixed-units" or len(candidates) <= _FEWEST_COMPANIONS:
         return gaps
-    rows = evenly(census.rows, _MOST_SAMPLES)
+    rows = _without_failed(census, evenly(census.rows, _MOST_SAMPLES))
     if not len(patterned := _patterned(census, rows, candidates)):
         return gaps
     lacking = _gaps_of(census, rows, evenly(patterned, _FEATURES_INSPECTED)).mean(axis=1) * len(patterned)
-    is_panel = np.quantile(lacking, 1 - _LEAST_GAP_SHARE) > np.clip(_PANEL_SHARE * n_features, *_PANEL_BOUNDS)
+    is_panel = np.sort(lacking)[-_FEWEST_SAMPLES] > np.clip(_PANEL_SHARE * n_features, *_PANEL_BOUNDS)
     gaps.untested[patterned] = True
     if not is_panel and _has_detection_limit(census, kind):
         undetected = patterned[~_follow_quality(census, rows, patterned)]
@@ -101,6 +101,15 @@ def _has_detection_limit(census: Census, kind: Kind) -> bool:
 
 def _gaps_of(census: Census, rows: Ints, columns: Ints) -> Floats:
     return np.isnan(census.values[:, columns])[rows].astype(np.float32)
+
+
+def _without_failed(census: Census, rows: Ints) -> Ints:
+    """A failed sample lacks most features, and unlike those on a small panel, not the same ones as others do."""
+    gaps = _gaps_of(census, rows, evenly(census.columns, _FEATURES_INSPECTED))
+    gappy = np.flatnonzero(gaps.mean(axis=1) > 0.5)
+    patterns = _standardised(gaps[gappy].T)
+    failed = gappy[(patterns.T @ patterns >= _LEAST_CORRELATION).sum(axis=1) <= _FEWEST_COMPANIONS]
+    return np.delete(rows, failed) if len(failed) < len(rows) / 2 else rows
 
 
 def _patterned(census: Census, rows: Ints, candidates: Ints) -> Ints:

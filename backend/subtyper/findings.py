@@ -28,6 +28,7 @@ from subtyper.layers.fusion import Fusion
 from subtyper.layers.joint import Joint
 from subtyper.layers.overlap import holdings
 from subtyper.numerics.arrays import Floats, Ints
+from subtyper.numerics.blocks import dense
 from subtyper.options.display import Display
 from subtyper.options.kinds import Kind
 from subtyper.options.recipe import Recipe
@@ -226,7 +227,7 @@ class Findings:
     @property
     def detected(self) -> pd.DataFrame:
         """Where the input was neither zero nor missing."""
-        return pd.DataFrame(self.prepared.detected, self.profiles.index, self.profiles.columns, copy=False)
+        return pd.DataFrame(dense(self.prepared.detected), self.profiles.index, self.profiles.columns, copy=False)
 
     @property
     def depth(self) -> "pd.Series[float]":

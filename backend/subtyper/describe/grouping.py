@@ -103,8 +103,10 @@ class Cohort:
         return bool(np.count_nonzero(self.detected) < SPARSE_BELOW * cells)
 
     def values(self, features: Ints | slice) -> Floats:
-        """(n_samples, len(features))."""
-        return dense(self.array[:, features])
+        """(n_samples, len(features)). A gap, which only a very large table still has, is its feature's mean."""
+        values = dense(self.array[:, features])
+        gaps = np.isnan(values)
+        return np.where(gaps, np.nansum(values, axis=0) / (~gaps).sum(axis=0).clip(1), values) if gaps.any() else values
 
     def present(self, features: Ints | slice) -> Bools:
         """(n_samples, len(features))."""

@@ -11,9 +11,9 @@ _MOST_NAMED = 4
 
 def carried_features(prepared: Prepared, arranged: Arranged, labels: Ints) -> list[str]:
     """A few features whose presence alone decides the groups, if there are such."""
-    if prepared.detected.all():
-        return []
     present, sizes = arranged.cells(prepared.detected), np.bincount(labels)
+    if present.all():
+        return []
     carriers = np.array([present[labels == cluster].sum(axis=0) for cluster in range(len(sizes))])
     totals, in_whole_groups = carriers.sum(axis=0), (carriers * (carriers == sizes[:, None])).sum(axis=0)
     candidates = np.flatnonzero((in_whole_groups > 0) & (totals < len(labels)))
@@ -31,7 +31,7 @@ def carried_features(prepared: Prepared, arranged: Arranged, labels: Ints) -> li
 
 
 def all_zero_groups(prepared: Prepared, arranged: Arranged, labels: Ints, k: int) -> list[Notice]:
-    has_values = np.any(prepared.detected, axis=1)[arranged.rows]
+    has_values = (prepared.depth != 0)[arranged.rows] | arranged.cells(prepared.detected).any(axis=1)
     return [
         Notice("all_zero_group", f"At k = {k}, group {cluster + 1} is the samples in which every value is zero.")
         for cluster in np.setdiff1d(labels, labels[has_values])

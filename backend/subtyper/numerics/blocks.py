@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from subtyper.numerics.arrays import Array, Floats
+from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 
 Matrix: TypeAlias = Any
@@ -23,6 +23,11 @@ def dense(x: Matrix) -> Array:
 def doubles(x: Matrix, copy: bool = True) -> Floats:
     """Dense and in C order. Without `copy`, it is x itself if that is so already."""
     return np.array(dense(x), np.float64, order="C", copy=copy or None)
+
+
+def columns_of(x: Matrix, columns: Ints) -> Array:
+    """A dense copy of them. In C order, `take` is three times as quick as an index."""
+    return x.take(columns, axis=1) if isinstance(x, np.ndarray) and x.flags.c_contiguous else dense(x[:, columns])
 
 
 def column_blocks(x: Matrix) -> list[slice]:
@@ -44,10 +49,11 @@ def in_place(x: Floats, change: Callable[[Floats, slice], object]) -> None:
 
 def variances(x: Matrix) -> Floats:
     """Of each column; exactly zero for a constant one."""
+    return by_columns(x, block_variances)
 
-    def of_block(block: Floats) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            block -= block[0].copy()
-            return np.asarray(np.einsum("ij,ij->j", block, block) / len(block) - block.mean(axis=0) ** 2).clip(0)
 
-    return by_columns(x, of_block)
+def block_variances(block: Floats) -> Floats:
+    """The block is overwritten."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        block -= block[0].copy()
+        return np.asarray(np.einsum("ij,ij->j", block, block) / len(block) - block.mean(axis=0) ** 2).clip(0)

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.numerics.blocks import Matrix, doubles
+from subtyper.numerics.blocks import Matrix, columns_of, doubles
 from subtyper.numerics.row_kernels import project
 from subtyper.numerics.tally import Tally
 
-_CELLS_ORDERED_BY = 4_000_000
+_CELLS_ORDERED_BY = 2_000_000
 _CELLS_GLIMPSED, _FEWEST_SAMPLES_GLIMPSED, _MOST_FEATURES_GLIMPSED = 50_000, 30, 5000
 
 
@@ -64,8 +64,8 @@ class Census:
     def rows(self) -> Ints:
         highest = self.columns[-max(_CELLS_ORDERED_BY // len(self.samples), 1) :]
         in_file_order = np.sort(highest)
-        some = self.values if len(highest) == len(self.features) else self.values[:, in_file_order]
-        return _ordered(self.samples, project(doubles(some), np.searchsorted(in_file_order, highest)))
+        some = self.values if len(highest) == len(self.features) else columns_of(self.values, in_file_order)
+        return _ordered(self.samples, project(doubles(some, copy=False), np.searchsorted(in_file_order, highest)))
 
     @cached_property
     def glimpse(self) -> Floats:

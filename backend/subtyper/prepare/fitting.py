@@ -8,7 +8,7 @@ import pandas as pd
 from subtyper.errors import Notice
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Array, Bools, Floats, Ints
-from subtyper.numerics.blocks import Matrix, dense, doubles
+from subtyper.numerics.blocks import Matrix, columns_of, dense, doubles
 from subtyper.options.census import Census
 from subtyper.options.recipe import Recipe, choose_recipe
 from subtyper.options.spec import Spec
@@ -46,6 +46,11 @@ class _Draft:
     notices: list[Notice]
     learnt: dict[str, Array] = field(default_factory=dict)
     replicates: Replicates | None = None
+
+    @property
+    def keeps_gaps(self) -> bool:
+        """A very large table is not copied, so only what is clustered of it is filled in."""
+        return self.missing is not None and not self.x.flags.writeable
 
 
 def prepare(dataset: Dataset, spec: Spec) -> tuple[Prepared, Arranged]:
@@ -125,7 +130,9 @@ def _arranged(draft: _Draft, screened: Screened, training: Training, spec: Spec)
     columns = choose_features(draft.x, order[usable[order]], uncorrected, recipe, draft.steps)
     if not is_sparse:
         draft.steps += fit_stages([SCALE], draft.x, training, draft.learnt)
-    x = doubles(draft.x[:, columns], copy=False)
+    x = doubles(columns_of(draft.x, columns), copy=False)
+    if draft.keeps_gaps:
+        np.copyto(x, draft.learnt["fill"][columns], where=np.isnan(x))
     if is_sparse and (shifts := fit_stages(FEATURE_STAGES, x, training, draft.learnt)):
         draft.learnt["shifted"] = columns
         draft.steps += [*shifts, Step("reason", "To keep the table sparse, only the clustered features were shifted.")]
@@ -154,7 +161,7 @@ def _finished(draft: _Draft, screened: Screened, recipe: Recipe, arranged: Arran
         weights=by_feature.iloc[np.argsort(arranged.columns)],
         preparation=preparation,
         replicates=draft.replicates,
-        adjusted=arranged.in_file_order() if has_low_gaps or "shifted" in draft.learnt else None,
+        adjusted=arranged.in_file_order() if has_low_gaps or draft.keeps_gaps or "shifted" in draft.learnt else None,
         steps=draft.steps,
         notices=draft.notices,
     )

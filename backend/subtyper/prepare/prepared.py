@@ -9,7 +9,7 @@ import pandas as pd
 from subtyper.errors import Notice
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Bools, Floats, Ints
-from subtyper.numerics.blocks import Matrix, dense
+from subtyper.numerics.blocks import Matrix, columns_of, dense
 from subtyper.options.recipe import Recipe
 from subtyper.prepare.preparation import Preparation
 from subtyper.prepare.replicates.merging import Replicates
@@ -77,7 +77,7 @@ class Arranged:
 
     def cells(self, mask: Matrix) -> Bools:
         """A mask over the file's cells, arranged as x is."""
-        return dense(mask[:, self.columns])[self.rows]
+        return columns_of(mask, self.columns)[self.rows]
 
     def in_file_order(self) -> Floats:
         return self.x[np.ix_(np.argsort(self.rows), np.argsort(self.columns))]

@@ -12,6 +12,7 @@ from subtyper.options.census import Census
 from subtyper.options.kinds import Kind, kind_of
 from subtyper.options.spec import Spec, named
 from subtyper.prepare.gaps import Gaps, no_pattern, read_gaps, zeros_are_gaps
+from subtyper.prepare.stages.working_copy import is_shared
 from subtyper.steps import Step
 
 FEWEST_SAMPLES = 3
@@ -26,6 +27,8 @@ class Screened:
     kind: Kind
     gaps: Gaps
     zeros_are_gaps: bool
+    too_empty: Bools
+    """Features that are not to be clustered, but stay in a table that is too large to copy."""
     steps: list[Step] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
@@ -34,20 +37,22 @@ def screen(dataset: Dataset, spec: Spec) -> Screened:
     (census, kind), words, notices = _surveyed(dataset), list[str](), list[Notice]()
     if has_coded_gaps := spec.reads_gap_patterns and not dataset.is_sparse and zeros_are_gaps(census, kind):
         words.append(f"Took the {census.tally.n_zeros.sum():,.0f} zeros, far below the other values, to be missing.")
-        dataset = with_values(dataset, np.where(dataset.values == 0, np.nan, dataset.values))
+        dataset = _with_values(dataset, np.where(dataset.values == 0, np.nan, dataset.values))
         census, kind = _surveyed(dataset)
     gaps, are_panels = no_pattern(census.shape[1]), dataset.reading.gaps_are_untested
     if census.has_gaps and (spec.reads_gap_patterns or (spec.impute == "auto" and (are_panels or kind == "binary"))):
         gaps = read_gaps(census, kind, are_panels)
     features = _features(census, gaps, spec, words)
     samples = _samples(census, features, notices)
-    if not (samples.all() and features.all()):
-        dataset, gaps = dataset.take(samples, features), gaps.take(features)
+    too_empty = ~features
+    if not (samples.all() and (features.all() or is_shared(census, spec, kind))):
+        dataset, gaps, too_empty = dataset.take(samples, features), gaps.take(features), too_empty[features]
         census, kind = _surveyed(dataset)
-    return Screened(dataset, census, kind, gaps, has_coded_gaps, [Step("screen", each) for each in words], notices)
+    steps = [Step("screen", each) for each in words]
+    return Screened(dataset, census, kind, gaps, has_coded_gaps, too_empty, steps, notices)
 
 
-def with_values(dataset: Dataset, values: Floats) -> Dataset:
+def _with_values(dataset: Dataset, values: Floats) -> Dataset:
     kept = {name: getattr(dataset, name) for name in ("feature_names", "controls", "blanks", "reading")}
     return Dataset.of(values, dataset.annotations, dataset.features, **kept)
 

@@ -53,7 +53,7 @@ def _too_little(x: Floats, are_amounts: bool) -> tuple[Floats, str]:
 
 
 def _apply(x: Matrix, context: Context, learnt: Learnt) -> None:
-    if context.gaps is not None:
+    if context.gaps is not None and x.flags.writeable:
         in_place(x, lambda part, columns: np.copyto(part, learnt["fill"][columns], where=np.isnan(part)))
 
 

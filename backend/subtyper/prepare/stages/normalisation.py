@@ -3,12 +3,12 @@
 import numpy as np
 
 from subtyper.numerics.arrays import Floats
-from subtyper.numerics.blocks import Matrix, by_columns
+from subtyper.numerics.blocks import Matrix, by_columns, columns_of
 from subtyper.prepare.stages.stage import Context, Fitted, Learnt, Stage, Training
 from subtyper.prepare.stages.transforms import divide_rows, row_totals
 
-# A median of this many ratios is good to about 1%. A larger table takes them from the features that every sample has.
-_ENOUGH_RATIOS, _ALL_RATIOS_UP_TO = 4000, 2_000_000
+# A median of this many ratios is good to about 2%. A larger table takes them from the features that every sample has.
+_ENOUGH_RATIOS, _ALL_RATIOS_UP_TO = 2000, 2_000_000
 
 
 def medians(x: Floats) -> Floats:
@@ -26,7 +26,7 @@ def medians(x: Floats) -> Floats:
 def quotients(x: Floats, reference: Floats) -> Floats:
     """Each sample's median ratio to the reference profile, over the features that both have (Dieterle et al. 2006)."""
     used = np.flatnonzero(reference > 0)
-    ratios = x[:, used] / reference[used]
+    ratios = columns_of(x, used) / reference[used]
     ratios[ratios <= 0] = np.nan
     return medians(ratios.T)
 
@@ -44,7 +44,7 @@ def _fit(x: Matrix, training: Training) -> Fitted:
     order = training.census.columns
     fullest = np.sort(order[np.argsort(training.census.prevalence[order], kind="stable")[-_ENOUGH_RATIOS:]])
     reference = np.zeros(x.shape[1])
-    reference[fullest] = medians(x[:, fullest])
+    reference[fullest] = medians(columns_of(x, fullest))
     return {"reference": reference}, f"{words}, over the {_ENOUGH_RATIOS:,} best-detected features."
 
 

@@ -7,6 +7,7 @@ from subtyper.numerics.blocks import Matrix, dense
 from subtyper.options.census import Census
 from subtyper.options.kinds import Kind
 from subtyper.options.recipe import Recipe
+from subtyper.options.spec import Spec
 from subtyper.prepare.stages.transforms import keeps_zeros
 
 # From this many cells, single precision halves the time and the memory. Distances are in single precision anyway.
@@ -14,20 +15,31 @@ _SINGLE_FROM = 2_000_000
 # The widest range that leaves room in single precision for ratios of the values.
 _SINGLE_RANGE = (1e-15, 1e15)
 # A smaller table is always copied, so that a result outlives changes to its input.
-_SHARED_FROM = 50_000_000
+SHARED_FROM = 50_000_000
+
+
+def is_shared(census: Census, spec: Spec, kind: Kind) -> bool:
+    """Whether a dense table is so large, and needs so little, that it is used where it lies. Betas keep their gaps."""
+    if not isinstance(census.values, np.ndarray) or census.values.size < SHARED_FROM:
+        return False
+    if kind != "betas" and (census.has_gaps or spec.transform != "none" or spec.normalize != "none"):
+        return False
+    changes = {spec.transform, spec.normalize, spec.scale, spec.replicates, spec.batch, spec.run_order}
+    return changes <= {"auto", "none", None} and spec.impute in ("auto", "by-pattern", "median")
 
 
 def working_copy(census: Census, recipe: Recipe, kind: Kind, may_overwrite: bool) -> Matrix:
+    """It is read-only if it is the table itself."""
     values = census.values
-    is_as_read = recipe.transform == recipe.normalize == "none" and recipe.run_order is None
+    if is_shared(census, recipe, kind):
+        return np.lib.stride_tricks.as_strided(values, writeable=False)
     if not isinstance(values, np.ndarray):
         stays_sparse = recipe.normalize != "median-quotient" and recipe.run_order is None
         if stays_sparse and recipe.replicates == "none" and keeps_zeros(recipe.transform, kind):
-            return values if is_as_read else _same_cells(values, values.data.copy())
+            return _same_cells(values, values.data.copy())
         values, may_overwrite = dense(values), True
-    stays = is_as_read and recipe.scale == "none" and recipe.batch is None and not census.has_gaps
-    is_shared = (may_overwrite and values.flags.writeable) or (stays and values.size >= _SHARED_FROM)
-    return values.astype(np.float32 if _fits_single(census, recipe) else np.float64, copy=not is_shared)
+    dtype = np.float32 if _fits_single(census, recipe) else np.float64
+    return values.astype(dtype, copy=not (may_overwrite and values.flags.writeable))
 
 
 def masks(census: Census) -> tuple[Matrix, Bools | None]:

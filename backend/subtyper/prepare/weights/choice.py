@@ -5,7 +5,7 @@ import pandas as pd
 
 from subtyper.errors import InputError, Notice, listed
 from subtyper.numerics.arrays import Floats, Ints
-from subtyper.numerics.blocks import Matrix, by_columns, variances
+from subtyper.numerics.blocks import Matrix, block_variances, by_columns
 from subtyper.numerics.rows import centres
 from subtyper.options.recipe import Recipe
 from subtyper.prepare.weights.dispersion import dispersion_weights
@@ -20,15 +20,23 @@ def choose_features(x: Matrix, candidates: Ints, batches: Ints | None, recipe: R
     """The candidates that vary most, in their order. With `batches`, only the variation within them counts."""
     if not 0 < (count := recipe.top_features or 0) < len(candidates):
         return candidates
-    if batches is None:
-        spreads = variances(x)
-    else:
-        spreads = by_columns(x, lambda block: (block - centres(block, batches)[batches]).var(axis=0))
+    spreads = by_columns(x, lambda block: _variances_of_measured(block, batches))
     # The last digits depend on the order of the samples, and must break no tie.
     digits, exponents = np.frexp(spreads[candidates])
     rounded = np.ldexp(digits.astype(np.float32).astype(np.float64), exponents)
     steps.append(Step("features", f"Clustered on the {count:,} most variable of {len(candidates):,} features."))
     return candidates[np.sort(np.argsort(-rounded, kind="stable")[:count])]
+
+
+def _variances_of_measured(block: Floats, batches: Ints | None) -> Floats:
+    """A gap, which only a very large table still has, counts as its feature's mean."""
+    if np.isnan(block.min()):
+        gaps = np.isnan(block)
+        block[gaps] = 0
+        np.copyto(block, block.sum(axis=0) / (len(block) - gaps.sum(axis=0)).clip(1), where=gaps)
+    if batches is not None:
+        block -= centres(block, batches)[batches]
+    return block_variances(block)
 
 
 def weigh_features(

@@ -14,7 +14,7 @@ _FEWEST_SHARED = 5
 
 
 def usable_features(screened: Screened, spec: Spec, steps: list[Step], notices: list[Notice]) -> Bools:
-    usable = _shared(screened, steps, notices)
+    usable = _shared(screened, steps, notices) & ~screened.too_empty
     is_as_asked = spec.keep_sex_linked or spec.keep_features is not None or spec.transform == "none"
     # Whether a gene is mutated says little of the sex.
     if is_as_asked or screened.kind in ("binary", "distances", "mixed-units"):
@@ -29,7 +29,7 @@ def usable_features(screened: Screened, spec: Spec, steps: list[Step], notices: 
 
 
 def _shared(screened: Screened, steps: list[Step], notices: list[Notice]) -> Bools:
-    shared = ~screened.gaps.untested
+    shared = ~screened.gaps.untested | screened.too_empty
     if shared.all():
         return shared
     remedy = f"To use the others too, analyse the samples of one panel with {named('keep_where')}."

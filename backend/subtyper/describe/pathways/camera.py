@@ -8,13 +8,13 @@ residuals, which calls almost none for real ones. But only the noise in a statis
 So here that correlation counts in full where the statistics are all noise, and less the more the groups differ.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse, special
 
-from subtyper.describe.statistics.markers import benjamini_hochberg
+from subtyper.describe.statistics.markers import benjamini_hochberg, group_sums
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 
@@ -37,12 +37,20 @@ class SetTests:
         """False discovery rates, over all groups and sets."""
         return benjamini_hochberg(self.p_values)
 
+    def among(self, groups: Ints, n_groups: int) -> "SetTests":
+        """These as the tests of some of the groups. The others have no shift."""
+        arrays = {}
+        for name in (each.name for each in fields(self)):
+            arrays[name] = np.full((n_groups, getattr(self, name).shape[1]), float(name == "p_values"))
+            arrays[name][groups] = getattr(self, name)
+        return SetTests(**arrays)
+
 
 def camera(x: Floats, labels: Ints, sets: sparse.csr_array) -> SetTests:
     """x is (n_samples, n_features), with more samples than groups. `sets` is (n_sets, n_features), of ones."""
     (n_samples, n_features), sizes = x.shape, np.bincount(labels)
     degrees, parts = n_samples - len(sizes), slices(n_samples, SAMPLES_AT_ONCE)
-    means = np.array([x[labels == group].mean(axis=0, dtype=float) for group in range(len(sizes))])
+    means = group_sums(x, labels) / sizes[:, None]
 
     def squares(rows: slice) -> Floats:
         residuals = x[rows] - means[labels[rows]]

@@ -10,8 +10,10 @@ from subtyper.describe.markers import SIGNIFICANT
 from subtyper.describe.memo import remembered
 from subtyper.describe.pathways.camera import SetTests, camera
 from subtyper.describe.pathways.membership import Collection, collections
+from subtyper.describe.statistics.markers import standardised
 from subtyper.describe.statistics.repeated import summing
-from subtyper.numerics.arrays import Floats, Ints
+from subtyper.numerics.arrays import Bools, Floats
+from subtyper.numerics.blocks import dense
 
 GENES_NAMED, BEST_SETS, SETS_ON_A_CARD = 10, 6, 3
 MOST_SAMPLES_TESTED = 2000
@@ -27,24 +29,27 @@ def has_gene_sets(cohort: Cohort) -> bool:
 
 @remembered
 def set_tests(grouping: Grouping, collection: Collection) -> SetTests | None:
-    """None where there are no more subjects than groups. A subject's samples in a group are averaged."""
-    cohort, labels = grouping.cohort, grouping.labels
-    if len(np.unique(cohort.units)) <= labels.max() + 1:
+    """None where there are too few subjects or groups. A subject's samples in a group are averaged."""
+    cohort, n_groups = grouping.cohort, grouping.labels.max() + 1
+    rows = np.flatnonzero(_has_layer(cohort, collection))
+    if len(rows) > MOST_SAMPLES_TESTED:
+        shuffled = pd.Series(grouping.labels[rows], rows).sample(frac=1, random_state=0)
+        rows = np.sort(shuffled.groupby(shuffled).head(MOST_SAMPLES_TESTED // n_groups).index)
+    groups, labels = np.unique(grouping.labels[rows], return_inverse=True)
+    if not 1 < len(groups) < len(np.unique(units := cohort.units[rows])):
         return None
-    x, features = cohort.array, collection.features
-    if len(labels) > MOST_SAMPLES_TESTED:
-        shuffled = pd.Series(labels).sample(frac=1, random_state=0)
-        places = shuffled.groupby(shuffled).cumcount().sort_index()
-        rows = np.flatnonzero(places < MOST_SAMPLES_TESTED // (labels.max() + 1))
-        x, labels, units = x[rows], labels[rows], cohort.units[rows]
-    else:
-        units = cohort.units
-    x = x if isinstance(x, np.ndarray) else x.toarray()
-    x = x if len(features) == x.shape[1] else x[:, features]
+    x = cohort.array if len(rows) == len(cohort.units) else cohort.array[rows]
+    x = dense(x if len(collection.features) == x.shape[1] else x[:, collection.features])
     if cohort.subjects is not None:
         (_, labels), cells, sizes = np.unique([units, labels], axis=1, return_inverse=True, return_counts=True)
         x = summing(cells) @ x / sizes[:, None]
-    return camera(x, labels, collection.members)
+    return camera(x, labels, collection.members).among(groups, n_groups)
+
+
+def _has_layer(cohort: Cohort, collection: Collection) -> Bools:
+    if cohort.unmeasured is None or len(cohort.layers) == 1:
+        return np.ones(len(cohort.units), bool)
+    return np.asarray(cohort.measured(collection.features).any(axis=1))
 
 
 @remembered
@@ -141,8 +146,9 @@ def summary_sets(grouping: Grouping, most: int) -> list[tuple[Collection, int]]:
 
 
 def set_scores(cohort: Cohort, collection: Collection, place: int) -> Floats:
-    """For each sample, the mean z-score of the set's features."""
-    features: Ints = collection.features[collection.members[[place]].indices]
-    x = cohort.values(features).astype(float)
-    spread = x.std(axis=0)
-    return np.asarray(((x - x.mean(axis=0)) / np.where(np.ptp(x, axis=0) > 0, spread, np.inf)).mean(axis=1))
+    """For each sample, the mean z-score of the set's features; NaN for one that lacks their layer."""
+    members, rows = collection.members, _has_layer(cohort, collection)
+    x = cohort.values(collection.features[members.indices[slice(*members.indptr[place : place + 2])]])[rows]
+    scores = np.full(len(rows), np.nan)
+    scores[rows] = standardised(x).mean(axis=1)
+    return scores

@@ -30,6 +30,11 @@ def group_sizes(labels: Ints, unmeasured: Bools | None, n_features: int) -> Ints
     return sizes if unmeasured is None else sizes - group_sums(unmeasured, labels).astype(int)
 
 
+def standardised(x: Floats) -> Floats:
+    """Each column with mean 0 and SD 1; a constant one is 0."""
+    return np.asarray((x - x.mean(axis=0, dtype=float)) / np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf))
+
+
 def blocks(x: Any) -> list[slice]:
     """The columns of a dense or sparse array, in pieces that fit the processor's cache."""
     return _blocks(x.shape[1], max(1, x.size // max(x.shape[1], 1)))

@@ -90,6 +90,7 @@ FIGURES = [
         forest,
         has_survival,
         order=11,
+        width="full",
         controls=(ENDPOINT,),
     ),
 ]

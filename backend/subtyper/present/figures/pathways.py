@@ -12,9 +12,9 @@ from subtyper.present.drawing.distributions import boxes, group_axis
 from subtyper.present.drawing.window import find
 
 GENE_SET = Control("gene_set", "Find a gene set", "text", placeholder="The best of the first group")
-MOST_ROWS, ROW_HEIGHT = 24, 22
-SMALLEST_DOT, DOT_STEP, SURE_AT = 5, 2.5, 1e-6
-TOO_FEW = "There are too few subjects to test any set."
+MOST_ROWS, ROW_HEIGHT = 24, 24
+SMALLEST_DOT, DOT_STEP, SURE_AT = 9, 2, 1e-6
+TOO_FEW = "There are too few subjects with these features to test any set."
 
 
 def chosen_set(result: Findings, k: int, view: View) -> tuple[Collection, int]:
@@ -45,7 +45,7 @@ def dot_plot(result: Findings, k: int, view: View) -> Plot:
         "cmax": limit,
         "opacity": 1,
         "colorbar": style.colour_bar("Shift (z)"),
-        "line": {"color": np.where(rates < SIGNIFICANT, style.INK, style.FAINT).ravel(), "width": 1},
+        "line": {"color": np.where(rates < SIGNIFICANT, style.INK, style.FAINT).ravel(), "width": 1.5},
     }
     dots = {
         "type": "scatter",

@@ -136,7 +136,8 @@ def annotation(result: Findings, _: int, view: View) -> Plot:
             | {"name": style.text(level, 30), "textposition": "none", "hovertemplate": "%{text}"}
             for code, level in enumerate(column.cat.categories)
         ]
-        layout = {"yaxis": style.axis("Share of the group", tickformat=".0%", range=[0, 1]), "barmode": "stack"}
+        layout: Plot = {"yaxis": style.axis("Share of the group", tickformat=".0%", range=[0, 1]), "barmode": "stack"}
+        layout["legend"] = {"title": {"text": style.text(wanted, 30)}}
     else:
         data = [
             {"type": "box", "x0": group + 1, "y": column[known & (labels == group)], "name": title}

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from subtyper.describe.markers import SIGNIFICANT
-from subtyper.describe.pathways.enrichment import all_enrichment, has_gene_sets, set_scores, summary_sets
+from subtyper.describe.pathways.enrichment import all_enrichment, best_sets, has_gene_sets, set_scores, summary_sets
 from subtyper.describe.pathways.membership import collections
 from subtyper.errors import listed
 from subtyper.findings import Findings
@@ -11,8 +11,6 @@ from subtyper.genes.gene_sets import GENE_ONTOLOGY, ontology_date
 from subtyper.present.catalogue import TableEntry, View
 from subtyper.present.figures.pathways import GENE_SET, MOST_ROWS, chosen_set, title_of
 from subtyper.steps import Step
-
-ROWS_A_GROUP_IN_A_REPORT = 5
 
 
 def _scores(result: Findings, k: int, view: View) -> pd.DataFrame:
@@ -23,8 +21,18 @@ def _scores(result: Findings, k: int, view: View) -> pd.DataFrame:
 
 
 def _raised(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows[(rows["fdr"] < SIGNIFICANT) & (rows["direction"] == "up")]
-    return rows.groupby("cluster").head(ROWS_A_GROUP_IN_A_REPORT).drop(columns=["direction", "collection", "same_as"])
+    """The sets of the dot plot, in the groups that they mark."""
+    if not rows.empty:
+        grouping = result.grouping(int(rows["cluster"].max()))
+        best = [
+            (group, collection.name, collection.names[place])
+            for collection in collections(result.cohort)
+            for group, places in enumerate(best_sets(grouping, collection), 1)
+            for place in places
+        ]
+        rows = rows[rows["fdr"] < SIGNIFICANT]
+        rows = rows[pd.MultiIndex.from_frame(rows[["cluster", "collection", "gene_set"]]).isin(best)]
+    return rows.drop(columns=["direction", "collection", "same_as"])
 
 
 def _method(result: Findings) -> Step:

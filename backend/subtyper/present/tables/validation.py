@@ -73,7 +73,7 @@ def _has_validations(result: Findings) -> bool:
 TABLES = [
     TableEntry(
         "validation",
-        "Do the groups replicate?",
+        "Which groups replicate",
         "Marker agreement is the correlation of the features' effects in the two cohorts, and strength is the share of "
         "its markers' effect that a group keeps. The in-group proportion is the share of its samples whose nearest "
         "neighbour is in it too.",

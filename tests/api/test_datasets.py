@@ -1,5 +1,6 @@
 """Uploading, reading and deleting datasets."""
 
+import io
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,8 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.io import mmwrite
+from scipy.sparse import coo_array
 
 from subtyper.jobs.requests.intake import Upload
 from tests.api.client import expect, files_near, refusal, three_groups
@@ -143,9 +146,12 @@ def test_a_form_that_is_cut_short_is_refused_and_leaves_nothing(site, user):
 
 
 def test_a_question_about_a_file_comes_with_its_answers(user):
-    files = {"file": ("square.csv", pd.DataFrame(three_groups(12).to_numpy()).to_csv(header=False, index=False))}
-    answers = expect(422, user.post("/datasets", files=files))["error"]["answers"]
-    assert [answer["options"] for answer in answers] == [{"samples_in": "rows"}, {"samples_in": "columns"}]
+    matrix = io.BytesIO()
+    mmwrite(matrix, coo_array(three_groups().to_numpy()))
+    files = {"file": ("without_ids.mtx", matrix.getvalue())}
+    answers = refusal(422, user.post("/datasets", files=files))["answers"]
+    read = [expect(201, user.post("/datasets", files=files, data=answer["options"])) for answer in answers]
+    assert [dataset["n_samples"] for dataset in read] == [30, 12]
 
 
 def test_a_line_of_the_picture_changes_its_role_by_its_name(user):

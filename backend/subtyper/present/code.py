@@ -89,6 +89,7 @@ class Repeat:
 
     def curl(self, base_url: str) -> str:
         variables = ["dataset"] if len(self.sources) == 1 else [f"layer{n + 1}" for n in range(len(self.sources))]
+        body: dict[str, Any]
         if len(variables) == 1:
             inputs, body = r"\"dataset_id\": \"$dataset\"", {}
         else:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from subtyper.api.access import Caller
 from subtyper.api.computing import Compute
 from subtyper.api.downloads import DOWNLOAD, download, made_json
-from subtyper.api.forms import MULTIPART, FormRoute
+from subtyper.api.forms import MULTIPART, FormRoute, ReceivedFile
 from subtyper.api.intake import Drafting
 from subtyper.api.routes.analyses import Found, Stored
 from subtyper.api.schemas.datasets import PredictionForm
@@ -17,7 +17,6 @@ from subtyper.api.shown import shown_options
 from subtyper.api.submission import check_layer_names
 from subtyper.errors import InputError, Notice
 from subtyper.jobs.requests import views
-from subtyper.jobs.requests.intake import Upload
 from subtyper.jobs.requests.paging import TableQuery
 from subtyper.options.spec import MAX_K
 from subtyper.present.view import View
@@ -90,14 +89,16 @@ async def predict(
     drafts: Drafting,
 ) -> Prediction:
     """Assign new samples to the groups, and keep nothing. `predictions` keeps them with the analysis."""
+    files: dict[str | None, list[ReceivedFile]] = {None: form.file}
     if form.layer or row.has_layers:
         check_layer_names(row, form.layer)
         if len(form.layer) != len(form.file):
             raise InputError(f"There are {len(form.file)} files and {len(form.layer)} layers. Give a layer for each.")
-    uploads: dict[str | None, Upload] = {}
-    for layer in dict.fromkeys(form.layer or [None]):
-        files = [part for place, part in enumerate(form.file) if layer is None or form.layer[place] == layer]
-        uploads[layer] = await drafts.new()
-        await drafts.receive(uploads[layer], files, form.annotations)
+        files = {layer: [] for layer in form.layer}
+        for layer, part in zip(form.layer, form.file, strict=True):
+            files[layer].append(part)
+    uploads = {layer: await drafts.new() for layer in files}
+    for name, upload in uploads.items():
+        await drafts.receive(upload, files[name], form.annotations)
     assigned = await compute.slow(views.predict, analysis, uploads, form.read_options(), form.k, caller.owns(row))
     return Prediction.model_validate(assigned)

@@ -119,7 +119,7 @@ class Like:
     def read(self, source: Path, **options: Any) -> Dataset:
         from subtyper.predict.prediction import read_new
 
-        return read_new(self.analysis.open_whole(), source, **({"layer": self.layer} if self.layer else {}), **options)
+        return read_new(self.analysis.open_whole(), source, self.layer, **options)
 
 
 def read_dataset(upload: Upload, options: dict[str, Any], like: Like | None) -> Preview:

@@ -9,12 +9,12 @@ from subtyper.cluster.distances import Space
 from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
 from subtyper.errors import InputError
-from subtyper.evidence.continuum.gradients import crossed_gradient, describe_gradient, feature_axes
+from subtyper.evidence.continuum.gradients import crossed_gradients, describe_gradient, feature_axes
 from subtyper.evidence.layered import layered_models
 from subtyper.evidence.look import Look
 from subtyper.evidence.null_models import null_models
 from subtyper.evidence.sampling import one_of_each, select_samples
-from subtyper.evidence.technical.batches import Confounding
+from subtyper.evidence.technical.batches import Confounding, directions_between
 from subtyper.evidence.technical.depth import outlasts_thinning
 from subtyper.evidence.technical.scale import on_another_scale
 from subtyper.evidence.test import testable_ks, weigh_evidence
@@ -24,11 +24,12 @@ from subtyper.layers.joint import Joint, prepare_any
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.work import Work
 from subtyper.options.spec import Spec
-from subtyper.prepare.gradient import without_gradient
 from subtyper.prepare.prepared import Arranged, Prepared
+from subtyper.prepare.projection import without_directions
 from subtyper.steps import Step
 
 _FEATURES_INSPECTED = 400
+_MOST_CORRECTED = 3
 _TESTED = 0.4
 """The progress when the first test is over."""
 
@@ -36,18 +37,11 @@ _TESTED = 0.4
 def best_look(dataset: Data, spec: Spec, work: Work) -> Look:
     """The look that the result rests on."""
     look = _look(dataset, *prepare_any(dataset, spec), work)
-    if look.evidence is None:
-        return look
     # A named method is run as published, and values that are to be used as given stay so.
-    may_adjust = spec.method == "auto" and spec.transform != "none" and look.prepared.preparation.kind != "binary"
+    if spec.method != "auto" or spec.transform == "none" or look.prepared.preparation.kind == "binary":
+        return look.beside(look.technical())
     again = replace(work, progress=lambda *_: work.progress(_TESTED, "Looking for groups underneath"))
-    if confounding := look.technical():
-        may_centre = may_adjust and spec.batch is None and not confounding.variable.is_order
-        look = _within_batches(dataset, spec, look, confounding, again) if may_centre else look.beside(confounding)
-    is_linear = look.metric.distance == "euclidean" and look.metric.factors is None and not look.fusion
-    if may_adjust and not look.is_confounded and is_linear:
-        look = _across_gradient(dataset, look, again)
-    return look
+    return _underneath(dataset, spec, look, again)
 
 
 def _look(dataset: Data, prepared: Prepared, arranged: Arranged, work: Work) -> Look:
@@ -108,32 +102,59 @@ def _misleading_depth(dataset: Data, look: Look) -> Floats | None:
     return None if is_normalised and outlasts_thinning(counts.to_numpy(dtype=float), depth, is_logged) else depth
 
 
-def _within_batches(dataset: Data, spec: Spec, look: Look, confounding: Confounding, work: Work) -> Look:
-    name = confounding.variable.name
-    try:
-        within = _look(dataset, *prepare_any(dataset, spec.model_copy(update={"batch": name})), work)
-    except InputError:  # such as a distance that centred values do not allow
-        return look.beside(confounding)
-    left = within.technical()
-    if not within.has_groups or (left and left.decides):
-        return look.beside(replace(confounding, groups_within=None if within.has_groups else 1))
-    if confounding.inseparable or (look.has_groups and not confounding.decides):
-        return look.beside(replace(confounding, groups_within=within.n_clusters))
-    reason = Step("reason", f"The samples differed mostly by '{name}', which is technical.")
-    within = replace(within, prepared=replace(within.prepared, steps=[reason, *within.prepared.steps]))
-    return replace(within, corrected=confounding)
+def _underneath(dataset: Data, spec: Spec, look: Look, work: Work) -> Look:
+    """The look itself, or one without what hid its groups or cut through them."""
+    found = look.technical()
+    within = found and _without_technical(dataset, spec, look, found, work)
+    if found and within:
+        within = _underneath(dataset, spec, within, work)
+        left = within.confounding
+        if within.has_groups and not within.is_confounded:
+            # Where a site merely sees more of one subtype, the groups still follow it, and nothing needed correcting.
+            is_better = found.decides or not look.has_groups or not left
+            if is_better and not found.inseparable:
+                return within
+            others = tuple(each.variable.name for each in within.corrected[len(look.corrected) + 1 :])
+            found = replace(found, groups_within=within.n_clusters, others=others)
+        elif not within.has_groups:
+            found = replace(found, groups_within=1)
+        elif left and left.groups_within == 1:
+            found = replace(found, groups_within=1, others=(left.variable.name, *left.others))
+    look = look.beside(found)
+    return look if look.is_confounded else _across_gradients(dataset, look, work)
 
 
-def _across_gradient(dataset: Data, look: Look, work: Work) -> Look:
-    evidence, x = look.evidence, look.arranged.x
-    if not evidence:
+def _without_technical(dataset: Data, spec: Spec, look: Look, found: Confounding, work: Work) -> Look | None:
+    """The first batch is centred. An order, or a further batch, is projected out."""
+    variable, batch = found.variable, look.prepared.recipe.batch
+    corrected = [batch, *(each.variable.name for each in look.corrected)]
+    if variable.name in corrected or len(look.corrected) == _MOST_CORRECTED:
+        return None
+    if not any(corrected) and not variable.is_order:
+        try:
+            prepared, arranged = prepare_any(dataset, spec.model_copy(update={"batch": variable.name}))
+        except InputError:  # such as a distance that centred values do not allow
+            return None
+    elif look.is_linear:
+        directions = directions_between(look.x[look.rows], variable.codes)
+        what = f"in which the samples differ by '{variable.name}'"
+        prepared, arranged = without_directions(look.prepared, look.arranged, directions, what)
+    else:
+        return None
+    reason = Step("reason", f"The samples differed by '{variable.name}', which is technical.")
+    within = _look(dataset, replace(prepared, steps=[reason, *prepared.steps]), arranged, work)
+    return replace(within, corrected=(*look.corrected, found)) if within.evidence else None
+
+
+def _across_gradients(dataset: Data, look: Look, work: Work) -> Look:
+    evidence = look.evidence
+    if not evidence or not look.is_linear:
         return look
-    direction = crossed_gradient(evidence.components, evidence.labels, not evidence.beats_noise)
-    if direction is None:
+    if (crossed := crossed_gradients(evidence.components, evidence.labels)) is None:
         return look
-    axis = feature_axes(x[look.rows], evidence.components) @ direction
-    across = _look(dataset, *without_gradient(look.prepared, look.arranged, axis / np.linalg.norm(axis)), work)
-    if not across.has_groups:
-        return look
-    gradient = describe_gradient(x @ axis, look.arranged, look.prepared.data.matrix.columns)
-    return replace(across, removed=gradient, corrected=look.corrected).beside(across.technical())
+    directions = crossed @ feature_axes(look.x[look.rows], evidence.components).T
+    what = "of most variation within the groups, a gradient across them"
+    across = _look(dataset, *without_directions(look.prepared, look.arranged, directions, what), work)
+    gradient = describe_gradient(look.x @ directions[0], look.arranged, look.prepared.data.matrix.columns)
+    across = replace(across, removed=gradient, corrected=look.corrected).beside(across.technical())
+    return across if across.has_groups and not across.is_confounded else look

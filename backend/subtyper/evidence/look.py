@@ -39,13 +39,19 @@ class Look:
     """None if no test was asked for, or there are too few independent samples for one."""
     confounding: Confounding | None = None
     """The technical annotation that the samples follow."""
-    corrected: Confounding | None = None
-    """The one that they followed before it was taken out."""
+    corrected: tuple[Confounding, ...] = ()
+    """Those that they followed before these were taken out."""
     removed: Gradient | None = None
+    """The gradient that was taken out."""
 
     @property
     def fusion(self) -> Fusion | None:
         return self.prepared.fusion if isinstance(self.prepared, Joint) else None
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the distances are those between the rows of x, so that a direction can be taken out of them."""
+        return self.metric.distance == "euclidean" and self.metric.factors is None and not self.fusion
 
     def embedded(self) -> Floats:
         """The samples in the space of the evidence's components."""

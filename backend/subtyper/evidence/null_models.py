@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from subtyper.cluster.metric import Metric
 from subtyper.evidence import nulls
 from subtyper.numerics.arrays import Bools, Floats, Ints
+from subtyper.options.recipe import Recipe
 from subtyper.prepare.prepared import Arranged, Prepared
 from subtyper.prepare.weights.frequency import effective_features
 
 _NEED_TRUE_ZERO = ("canberra", "bray-curtis", "jaccard")
 _MANY_FEATURES = 10
+# A null for fewer samples than this would be much like the data, groups and all.
+_FEWEST_IN_A_BATCH = 10
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,11 @@ def null_models(
     x, kind, present = arranged.x[rows], prepared.preparation.kind, arranged.cells(prepared.detected)[rows]
     if (levels := _two_levels(x, present, metric)) is not None:
         return [lambda: _binary(present, levels, metric)]
-    basis = nulls.trends(len(x), None if depth is None else np.log1p(depth))
-    cloud = partial(_cloud, x, metric, basis)
-    shuffled = partial(_shuffled, x, metric, basis, depth, prepared.recipe.transform)
+    batches = _batches(prepared, arranged.rows[rows])
+    cloud = partial(_cloud, x, metric, depth, batches)
+    shuffled = partial(_shuffled, x, metric, depth, batches, prepared.recipe)
+    if kind == "distances":  # whose features are only coordinates
+        return [cloud]
     if kind in ("counts", "proportions", "binary") or present.mean() < 0.5:
         return [shuffled] if metric.distance in _NEED_TRUE_ZERO else [cloud, shuffled]
     weighted = x if metric.factors is None else x * metric.factors
@@ -46,10 +52,18 @@ def null_models(
     # Shuffling keeps groups that lie along one feature, so it would hide them where few features matter.
     if effective_features(weighted.var(axis=0)) >= _MANY_FEATURES:
         return [cloud, shuffled]
-    return [
-        cloud,
-        lambda: NullModel("evenly spread tables with the same variances", x, metric, basis, nulls.even_box(x)),
-    ]
+    words = "evenly spread tables with the same variances"
+    return [cloud, lambda: NullModel(words, x, metric, nulls.trends(len(x)), nulls.even_box(x))]
+
+
+def _batches(prepared: Prepared, samples: Ints) -> Ints:
+    """The parts that get nulls of their own, since centring leaves each batch its own spread. Small ones are pooled."""
+    if prepared.recipe.batch is None:
+        return np.zeros(len(samples), np.int64)
+    codes = pd.factorize(prepared.data.annotations[prepared.recipe.batch].iloc[samples], use_na_sentinel=False)[0]
+    sizes = np.bincount(codes)
+    small = sizes[codes] < _FEWEST_IN_A_BATCH
+    return np.where(small, -1 if small.sum() >= _FEWEST_IN_A_BATCH else sizes.argmax(), codes)
 
 
 def _two_levels(x: Floats, present: Bools, metric: Metric) -> Floats | None:
@@ -68,20 +82,33 @@ def _binary(present: Bools, levels: Floats, metric: Metric) -> NullModel:
     return NullModel(words, values, metric, basis, lambda rng: np.where(shuffle(rng), levels[1], levels[0]))
 
 
-def _cloud(x: Floats, metric: Metric, basis: Floats) -> NullModel:
+def _trends(depth: Floats | None, rows: Ints) -> Floats:
+    return nulls.trends(len(rows), None if depth is None else np.log1p(depth[rows]))
+
+
+def _cloud(x: Floats, metric: Metric, depth: Floats | None, batches: Ints) -> NullModel:
+    basis = _trends(depth, np.arange(len(x)))
     words = "single Gaussian clouds with the same covariance" + " and trend with depth" * (basis.shape[1] > 1)
+    words += " in each batch" * bool(np.ptp(batches))
     if metric.is_euclidean:
         x, metric = nulls.principal_scores(metric.embed(x)), Metric()
-    cloud = nulls.one_cloud(x, basis)
+    cloud = nulls.in_parts(batches, lambda rows: nulls.one_cloud(x[rows], _trends(depth, rows)))
     if metric.distance in _NEED_TRUE_ZERO:
         return NullModel(words, x, metric, basis, lambda rng: np.maximum(cloud(rng), x.min(axis=0)))
     return NullModel(words, x, metric, basis, cloud)
 
 
-def _shuffled(x: Floats, metric: Metric, basis: Floats, depth: Floats | None, transform: str) -> NullModel:
+def _shuffled(x: Floats, metric: Metric, depth: Floats | None, batches: Ints, recipe: Recipe) -> NullModel:
     words = "tables with each feature shuffled" + " among samples of like depth" * (depth is not None)
-    power = {"proportions": 1, "hellinger": 2}.get(transform)
-    if power is None or x.min() < 0:
-        return NullModel(words, x, metric, basis, nulls.independent_features(x, depth))
-    shares = nulls.independent_shares(x**power, depth)
-    return NullModel(words, x, metric, basis, lambda rng: shares(rng) ** (1 / power))
+    words += " in each batch" * bool(np.ptp(batches))
+    power = {"proportions": 1, "hellinger": 2}.get(recipe.transform) if recipe.scale != "z-score" else None
+
+    def shuffle(rows: Ints) -> nulls.Null:
+        own_depth = None if depth is None else depth[rows]
+        if power is None:
+            return nulls.independent_features(x[rows], own_depth)
+        zero = x[rows].min(axis=0) if x.min() < 0 else 0  # where centring has moved it
+        shares = nulls.independent_shares((x[rows] - zero) ** power, own_depth)
+        return lambda rng: zero + shares(rng) ** (1 / power)
+
+    return NullModel(words, x, metric, _trends(depth, np.arange(len(x))), nulls.in_parts(batches, shuffle))

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.linalg import cholesky, solve_triangular
 
 from subtyper.evidence import shuffles
-from subtyper.numerics.arrays import Bools, Floats
+from subtyper.numerics.arrays import Bools, Floats, Ints
 from subtyper.prepare.stages.transforms import close
 
 Null: TypeAlias = Callable[[Generator], Floats]
@@ -51,6 +51,13 @@ def one_cloud(x: Floats, basis: Floats) -> Null:
         return np.asarray(fitted + solve_triangular(triangle, noise.T, trans="T").T.astype(np.float32) @ loadings)
 
     return draw
+
+
+def in_parts(parts: Ints, make: Callable[[Ints], Null]) -> Null:
+    """A null of its own for the rows of each part, as `make` gives for those rows."""
+    rows = [np.flatnonzero(parts == part) for part in np.unique(parts)]
+    draws, back = [make(each) for each in rows], np.argsort(np.concatenate(rows))
+    return draws[0] if len(rows) == 1 else lambda rng: np.vstack([draw(rng) for draw in draws])[back]
 
 
 def same_totals(x: Bools) -> Null:

@@ -19,7 +19,9 @@ _FIRST_NULLS, _NULLS_IN_A_BLOCK = 19, 20
 # From here p will not come back to ALPHA.
 _HOPELESS = 6 * ALPHA
 # The chance that one of 99 nulls lies this many standard deviations above 19 others is under one in a hundred.
-_OUT_OF_REACH = 6
+OUT_OF_REACH = 6
+# Whoever asks for more nulls than this wants a finer p-value than the first few can vouch for.
+_MOST_ASSUMED = 99
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,12 @@ class Trial:
     def out_of_reach(self) -> Bools:
         """The ks at which the nulls that were not run would not have matched the data."""
         unbeaten = structure.p_values(self.strengths) * (len(self.nulls) + 1) < 1.5
-        return np.asarray(unbeaten & (structure.excess(self.strengths) > _OUT_OF_REACH))
+        return np.asarray(unbeaten & (structure.excess(self.strengths) > OUT_OF_REACH) & (self.planned <= _MOST_ASSUMED))
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether a p-value counts nulls that were not run."""
+        return len(self.nulls) < self.planned and bool(self.out_of_reach.any())
 
     @property
     def p_values(self) -> Floats:

@@ -8,8 +8,8 @@ import pandas as pd
 from subtyper.cluster.solution import Solution
 from subtyper.errors import Notice, listed
 from subtyper.evidence import words
-from subtyper.evidence.continuum.gaps import GAP, gaps
-from subtyper.evidence.continuum.gradients import describe_gradient, has_gradient, places_on_gradient
+from subtyper.evidence.continuum.gradients import describe_gradient, has_gradient, is_shared, places_on_gradient
+from subtyper.evidence.continuum.separation import shading_sets
 from subtyper.evidence.judgement import ALPHA, Gradient, Judgement, Outcome
 from subtyper.evidence.look import Look
 from subtyper.evidence.presence import all_zero_groups, carried_features
@@ -98,10 +98,11 @@ def _groups(look: Look, evidence: Evidence, solution: Solution, allowed: Bools) 
     p_value, supported = float(evidence.p_values[level]), sorted([ks[level], *tied, *rivals])
     if look.is_confounded and look.confounding:
         return _Answer("confounded", ks[level], p_value, words.confounded(ks[level], look.confounding), supported)
-    found = gaps(evidence.components.scores, solution.labels(ks[level])[look.rows])
+    stand_in = words.stand_in(look)
     sentences = [
         words.groups(look, ks[level], p_value, tied, rivals),
-        words.shading([pair for pair, gap in found.items() if gap < GAP], ks[level]),
+        f"That evidence is from {stand_in}, which stood in for the test." * bool(stand_in),
+        words.shading(shading_sets(evidence.components.signal, solution.labels(ks[level])[look.rows]), ks[level]),
         "Many samples change groups from draw to draw, so the number is uncertain." * ranking.is_blurred(level),
         *words.beside_groups(look),
     ]
@@ -111,8 +112,9 @@ def _groups(look: Look, evidence: Evidence, solution: Solution, allowed: Bools) 
 def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: float) -> _Answer:
     k, components = solution.preferred_k(evidence.ks[evidence.ranking.crispest()]), evidence.components
     is_shapely = evidence.beats_noise and evidence.p_values.min() > ALPHA and components.n_signal
-    if not (is_shapely or has_gradient(components)):
-        return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])
-    places = places_on_gradient(look.embedded(), look.rows, components)
-    gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
-    return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)
+    if is_shapely or has_gradient(components):
+        places = places_on_gradient(look.embedded(), look.rows, components)
+        gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
+        if is_shared(gradient):
+            return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)
+    return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])

@@ -6,18 +6,17 @@ from subtyper.evidence.look import Look
 from subtyper.evidence.sampling import MOST_SAMPLES
 from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.evidence.technical.batches import Confounding
-from subtyper.evidence.trials import Trial
+from subtyper.evidence.trials import OUT_OF_REACH, Trial
 from subtyper.options.algorithms import find_algorithm
-from subtyper.options.spec import named
 from subtyper.steps import Step
 
-_FEATURES_NAMED, _PAIRS_NAMED = 3, 3
+_FEATURES_NAMED = 3
 
 
 def groups(look: Look, k: int, p_value: float, tied: list[int], rivals: list[int]) -> str:
     sentence = f"{k} groups{', as asked' * isinstance(look.prepared.recipe.k, int)} ({_p(p_value)})"
     if look.corrected:
-        sentence += f" within '{look.corrected.variable.name}'"
+        sentence += f" within {_quoted([each.variable.name for each in look.corrected])}"
     if look.removed:
         sentence += " across a gradient"
     if tied:
@@ -27,22 +26,20 @@ def groups(look: Look, k: int, p_value: float, tied: list[int], rivals: list[int
     return f"{sentence}."
 
 
-def shading(pairs: list[tuple[int, int]], k: int) -> str:
-    """`pairs` count from 0."""
-    if not pairs or (k > 2 and len(pairs) == k * (k - 1) // 2):
-        return "They all shade into each other." if pairs else ""
-    first, *others = [f"{a + 1} and {b + 1}" for a, b in pairs]
-    more = ", and other pairs" * (len(pairs) > _PAIRS_NAMED)
-    also = f", as do {', and '.join(others[: _PAIRS_NAMED - 1])}{more}" if others else ""
-    return f"Groups {first} shade into each other{also}."
+def shading(sets: list[list[int]], k: int) -> str:
+    """The groups in `sets` count from 0."""
+    if not sets or len(sets[0]) == k > 2:
+        return "They all shade into each other." if sets else ""
+    first, *others = [listed((group + 1 for group in each), k) for each in sets]
+    return f"Groups {first} shade into each other{''.join(f', as do {each}' for each in others)}."
 
 
 def beside_groups(look: Look) -> list[str]:
     """What was taken out to find the groups, and what they partly follow."""
     sentences = []
-    if corrected := look.corrected:
+    for corrected in look.corrected:
         name = corrected.variable.name
-        sentences.append(f"The samples differed mostly by '{name}', so those differences were taken out.")
+        sentences.append(f"The samples also differed by '{name}', so those differences were taken out.")
         if corrected.erased:
             sentences.append(f"That also took out some of the differences by {_quoted(list(corrected.erased))}.")
     if look.removed:
@@ -54,22 +51,33 @@ def beside_groups(look: Look) -> list[str]:
 
 
 def confounded(k: int, found: Confounding) -> str:
-    name = f"'{found.variable.name}'"
+    name, names = f"'{found.variable.name}'", _quoted([found.variable.name, *found.others])
     if found.groups_within == 1 and not found.inseparable:
-        return f"These {k} groups follow {name}, which is technical. Within {name} there are none."
+        verb = "are" if found.others else "is"
+        return f"These {k} groups follow {names}, which {verb} technical. Within {names} there are none."
     sentence = f"These {k} groups cannot be told apart from {name}, which is technical."
     if found.inseparable:
         sentence += f" Taking it out would also erase the differences by {_quoted(found.inseparable)}."
     if found.groups_within:
-        within = f"{found.groups_within} groups, which {named('batch')} shows" if found.groups_within > 1 else "none"
-        sentence += f" Within {name} there are {within}."
+        within = f"{found.groups_within} groups" if found.groups_within > 1 else "none"
+        sentence += f" Within {names} there are {within}."
     return sentence
 
 
 def continuum(look: Look, k: int, gradient: Gradient) -> str:
     opening = f"{k} groups, as asked, but no" if isinstance(look.prepared.recipe.k, int) else "No"
     sentence = f"{opening} distinct groups: the samples lie along a gradient, {_led_by(look, gradient)}."
-    return sentence + (f" They also differ by '{look.confounding.variable.name}'." if look.confounding else "")
+    if found := look.confounding:
+        sentence += f" They differ by '{found.variable.name}', which is technical, and may be its cause."
+    return sentence
+
+
+def stand_in(look: Look) -> str:
+    """The name of the algorithm that the test used in place of the recipe's, if it did."""
+    tested = look.evidence.recipe if look.evidence else look.prepared.recipe
+    if tested.algorithm == look.prepared.recipe.algorithm:
+        return ""
+    return "Ward's method" if tested.algorithm == "hierarchical" else find_algorithm(tested.algorithm).words
 
 
 def no_groups(look: Look, k: int, p_value: float, only_tiny: bool) -> str:
@@ -133,15 +141,19 @@ def steps(look: Look) -> list[Step]:
         return []
     recipe, tested, n_samples = look.prepared.recipe, evidence.recipe, len(look.arranged.x)
     sentences = [f"Tested for groups against {_nulls(evidence.trials)}."]
-    if tested.algorithm != recipe.algorithm:
-        stand_in, own = (find_algorithm(each.algorithm).words for each in (tested, recipe))
-        linkage = f"{tested.linkage.title()}'s " * (tested.algorithm == "hierarchical" and tested.linkage == "ward")
-        sentences.append(f"Let {linkage}{stand_in} stand in for {own} in the test, so its p-values are the stand-in's.")
+    if other := stand_in(look):
+        own = find_algorithm(recipe.algorithm).words
+        sentences.append(f"Let {other} stand in for {own} in the test, so its p-values are the stand-in's.")
     if (tested.sample_fraction, tested.feature_fraction) != (recipe.sample_fraction, recipe.feature_fraction):
         sentences.append(f"Drew {tested.sample_fraction:.0%} of the samples and all the features in the test.")
     if evidence.shape_trials:
-        where = f"on the first {evidence.components.scores.shape[1]} principal components"
-        sentences.append(f"Tested for a continuum, by k-means {where}, against {_nulls(evidence.shape_trials)}.")
+        how = "by k-means on the leading principal components"
+        sentences.append(f"Tested for a continuum, {how}, against {_nulls(evidence.shape_trials)}.")
+    if cut := [trial for trial in (*evidence.trials, *evidence.shape_trials) if trial.is_cut_short]:
+        sentences.append(
+            f"Stopped after {len(cut[0].nulls)} of {cut[0].planned} nulls where the data lay over {OUT_OF_REACH} "
+            "standard deviations beyond them, and took it that none of the rest would have matched the data."
+        )
     if len(set(look.prepared.units.tolist())) < n_samples:
         sentences.append("Took one sample of each subject, or of each set of duplicates, for the test.")
     if n_samples > MOST_SAMPLES and len(look.rows) + len(look.outliers) < n_samples:

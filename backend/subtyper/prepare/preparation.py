@@ -49,6 +49,6 @@ class Preparation:
             for stage in (stage for stage in stages if stage not in skipped):
                 stage.apply(part, context, self.learnt)
             x[:, columns] = part
-        if (axis := self.learnt.get("gradient_axis")) is not None:
-            x -= np.outer((x - self.learnt["gradient_centre"]) @ axis, axis)
+        if (axes := self.learnt.get("removed_axes")) is not None:
+            x -= (x - self.learnt["removed_centre"]) @ axes.T @ axes
         return x

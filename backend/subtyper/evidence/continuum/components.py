@@ -20,6 +20,10 @@ _FEWEST_FOR_NOISE = 20
 _ROUNDING = 1e-6
 # The variance along a curve over that across it: for a thin one, and for one that leaves nothing but noise.
 _THIN, _THIN_IN_NOISE = 20, 10
+# Compact groups that gave each of one or two components this many times the variance of noise would lie well apart.
+_STRONG = 4
+# The share, of what stands out from the noise, that three components must hold for density to be seen in them.
+_FEW_DIRECTIONS = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,20 @@ class Components:
     @cached_property
     def squares(self) -> Floats:
         return np.asarray(np.square(self.scores).sum(axis=0))
+
+    @property
+    def signal(self) -> Floats:
+        """The scores on those that stand out from the noise, or on the first."""
+        return self.scores[:, : max(self.n_signal, 1)]
+
+    @property
+    def are_few_and_strong(self) -> bool:
+        """Whether the samples differ in so few directions, and so clearly, that any groups would show as gaps."""
+        excess = self.squares[: self.n_signal] - self.noise
+        if self.noise and self.n_signal and self.squares[0] > _STRONG * min(self.n_signal, 2) * self.noise:
+            if excess[:3].sum() > _FEW_DIRECTIONS * excess.sum():
+                return True
+        return self.curve is not None
 
     @cached_property
     def curve(self) -> Curve | None:

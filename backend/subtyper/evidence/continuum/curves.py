@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from subtyper.numerics.arrays import Floats
+from subtyper.numerics.arrays import Floats, Ints
 
 _KNOTS, _STEPS, _ROUNDS = 25, 400, 5
 # Lets the curve bend about five times among a hundred samples, and keeps it straight where there are none.
@@ -21,15 +21,15 @@ class Curve:
     lengths: Floats
     """How far along the curve each of them is."""
 
-    def at(self, places: Floats) -> Floats:
-        return self.points[np.searchsorted(self.lengths, places).clip(0, len(self.points) - 1)]
-
     def places(self, scores: Floats) -> Floats:
         """How far along the curve is the point nearest to each sample."""
-        return self.lengths[(np.square(self.points).sum(axis=1) - 2 * scores @ self.points.T).argmin(axis=1)]
+        return self.lengths[self._nearest(scores)]
 
     def residuals(self, scores: Floats) -> Floats:
-        return np.asarray(scores - self.at(self.places(scores)))
+        return np.asarray(scores - self.points[self._nearest(scores)])
+
+    def _nearest(self, scores: Floats) -> Ints:
+        return np.asarray((np.square(self.points).sum(axis=1) - 2 * scores @ self.points.T).argmin(axis=1))
 
 
 def principal_curve(scores: Floats) -> Curve:
@@ -40,11 +40,11 @@ def principal_curve(scores: Floats) -> Curve:
         ordered = np.sort(angles)
         opening = np.diff(ordered, append=ordered[0] + 2 * np.pi)
         starts.append((angles - ordered[opening.argmax()] - opening.max() / 2) % (2 * np.pi))
-    curves = [curve_from(scores, places) for places in starts]
+    curves = [_curve_from(scores, places) for places in starts]
     return min(curves, key=lambda curve: float(np.square(curve.residuals(scores)).sum()))
 
 
-def curve_from(scores: Floats, places: Floats) -> Curve:
+def _curve_from(scores: Floats, places: Floats) -> Curve:
     """Smooth the samples along their places, and move each to the nearest point of the result, in turn."""
     bends = np.diff(np.eye(_KNOTS), 2, axis=0)
     penalty, steps = _STIFFNESS * bends.T @ bends + _RIDGE * np.eye(_KNOTS), _hats(np.linspace(0, 1, _STEPS))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from subtyper.evidence.continuum.components import Components, explained_share, group_means, kmeans_labels
-from subtyper.evidence.continuum.gaps import CLEAR_GAP, gaps
+from subtyper.evidence.continuum.separation import EVEN, gaps
 from subtyper.evidence.judgement import Gradient
 from subtyper.evidence.structure import FEWEST_UNITS
 from subtyper.numerics.arrays import Floats, Ints
@@ -12,20 +12,30 @@ from subtyper.prepare.prepared import Arranged
 
 _LEADING_FEATURES = 20
 _ROUNDS = 3
-_MOST_GROUPS = 10
+_MOST_GROUPS, _MOST_GRADIENTS = 10, 3
 # Shares of the variance of the leading components: of a gradient that is the main thing, and of one that can mislead.
 _DOMINANT, _STRONG = 0.5, 0.2
+# Among so many samples, noise does not give one component this many times the variance of the next.
+_FEWEST_SAMPLES, _AHEAD = 20, 2.5
+# A gradient is shared: this many features have at least this correlation with it.
+_FEWEST_FOLLOWING, _FOLLOWS = 3, 0.4
 # Groups are across a gradient if a place on it says no more than this about a sample's group.
 _MOST_DEPENDENCE = 0.15
-# Where nothing else stands out, a narrower gap will do: no bend of a curve can have made it.
-_GAP_IN_NOISE = 3.7
+# A ring seen from the side has a separation of 1.2 times an even gradient's. Groups must pass this, by so many errors.
+_APART, _CLEARLY = 1.3 * EVEN, 3.5
 
 
 def has_gradient(components: Components) -> bool:
-    """Whether one direction stands far out from the noise."""
-    return bool(
-        components.noise and components.n_signal and components.squares[0] > _DOMINANT * components.squares.sum()
-    )
+    """Whether one direction stands far out from the rest."""
+    squares = components.squares
+    if len(components.scores) >= _FEWEST_SAMPLES and len(squares) > 1 and squares[0] > _AHEAD * squares[1]:
+        return True
+    return bool(components.noise and components.n_signal and squares[0] > _DOMINANT * squares.sum())
+
+
+def is_shared(gradient: Gradient) -> bool:
+    """Whether several features follow it, and not only one or two that outweigh the others."""
+    return abs(list(gradient.features.values())[:_FEWEST_FOLLOWING][-1]) >= _FOLLOWS
 
 
 def feature_axes(x: Floats, components: Components) -> Floats:
@@ -59,49 +69,49 @@ def describe_gradient(places: Floats, arranged: Arranged, features: pd.Index) ->
     )
 
 
-def crossed_gradient(components: Components, labels: Ints | None, is_gaussian: bool) -> Floats | None:
-    """The direction, in the components, of a gradient that runs through separate groups and hides or cuts them.
+def crossed_gradients(components: Components, labels: Ints | None) -> Floats | None:
+    """The directions, as rows over the components, of gradients that run through separate groups and hide or cut them.
 
-    `labels` are the groups that were found, if any. `is_gaussian` says that the samples passed for one Gaussian cloud.
+    `labels` are the groups that were found, if any.
     """
-    scores = components.scores
-    if components.n_signal < 2:
-        return None
-    direction = np.zeros(scores.shape[1])
-    direction[: components.n_signal] = _direction_within_groups(scores[:, : components.n_signal])
-    places = (scores @ direction)[:, None]
-    if np.square(places).sum() < _STRONG * components.squares.sum():
-        return None
-    beneath = _separate_groups(scores - places * direction, _GAP_IN_NOISE if is_gaussian else CLEAR_GAP)
-    if beneath is None or _dependence(beneath, places) > _MOST_DEPENDENCE:
-        return None
-    within = places - group_means(places, beneath)[beneath]
-    if labels is not None and explained_share(within, labels) < _STRONG:  # it did not mislead
-        return None
-    return direction if _separate_groups(within, CLEAR_GAP) is None else None
+    signal = components.signal
+    for count in range(1, min(_MOST_GRADIENTS + 1, components.n_signal) if components.noise else 0):
+        directions = _directions_within_groups(signal, count)
+        places = signal @ directions.T
+        if np.square(places).sum() < _STRONG * components.squares.sum():
+            continue
+        beneath = _separate_groups(signal - places @ directions)
+        if beneath is None or _dependence(beneath, places) > _MOST_DEPENDENCE:
+            continue
+        within = places - group_means(places, beneath)[beneath]
+        has_misled = labels is None or explained_share(within, labels) >= _STRONG
+        if has_misled and _separate_groups(within) is None:
+            return np.pad(directions, [(0, 0), (0, len(components.squares) - components.n_signal)])
+    return None
 
 
-def _direction_within_groups(scores: Floats) -> Floats:
+def _directions_within_groups(scores: Floats, count: int) -> Floats:
     """At equal variance, k-means cuts between groups before it cuts a gradient, however strong that was."""
-    n_clusters, clustered = scores.shape[1], scores / np.linalg.norm(scores, axis=0)
+    n_clusters, clustered = scores.shape[1] - count + 1, scores / np.linalg.norm(scores, axis=0)
     for _ in range(_ROUNDS):
         labels = kmeans_labels(clustered, range(n_clusters, n_clusters + 1))[0]
-        direction = np.linalg.svd(scores - group_means(scores, labels)[labels], full_matrices=False)[2][0]
-        clustered = scores - np.outer(scores @ direction, direction)
-    return np.asarray(direction)
+        directions = np.linalg.svd(scores - group_means(scores, labels)[labels], full_matrices=False)[2][:count]
+        clustered = scores - scores @ directions.T @ directions
+    return np.asarray(directions)
 
 
-def _separate_groups(scores: Floats, least_gap: float) -> Ints | None:
-    """The coarsest split that has such a gap between every two of its groups."""
+def _separate_groups(scores: Floats) -> Ints | None:
+    """The coarsest split that has a clear gap between every two of its groups."""
     for labels in kmeans_labels(scores, range(2, min(_MOST_GROUPS, len(scores) // FEWEST_UNITS) + 1)):
-        if np.bincount(labels).min() >= FEWEST_UNITS and min(gaps(scores, labels).values(), default=0) > least_gap:
+        if np.bincount(labels).min() >= FEWEST_UNITS and min(gaps(scores, labels, _APART), default=0) > _CLEARLY:
             return np.asarray(labels)
     return None
 
 
 def _dependence(labels: Ints, places: Floats) -> float:
-    """The share of the variance of the memberships that a cubic in the places explains."""
-    powers = np.linalg.qr(np.vander(places[:, 0] / places.std(), 4))[0]
+    """The share of the variance of the memberships that cubics in the places explain, beyond chance."""
+    standard = places / places.std(axis=0)
+    powers = np.linalg.qr(np.hstack([np.ones((len(places), 1)), standard, standard**2, standard**3]))[0]
     members = np.eye(int(labels.max()) + 1)[labels]
     members -= members.mean(axis=0)
-    return float(np.square(powers.T @ members).sum() / np.square(members).sum())
+    return float(np.square(powers.T @ members).sum() / np.square(members).sum() - 3 * places.shape[1] / len(places))

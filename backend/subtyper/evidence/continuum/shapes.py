@@ -8,17 +8,17 @@ import numpy as np
 from numpy.random import Generator
 
 from subtyper.evidence.continuum.components import Components, explained_share, group_means, kmeans_labels
-from subtyper.evidence.continuum.curves import Curve, curve_from
+from subtyper.evidence.continuum.separation import EVEN, gaps
 from subtyper.evidence.nulls import Null
 from subtyper.evidence.structure import FEWEST_UNITS
-from subtyper.numerics.arrays import Floats
+from subtyper.numerics.arrays import Floats, Ints
 
 # Each tail of Tukey's lambda distribution, from heavy through Gaussian (0.14) to cut off square (1). Up to 1, any two
 # give one peak (Freimer et al. 1988).
 _TAILS = np.array(list(product([-0.2, -0.1, 0.001, 0.14, 0.3, 0.5, 0.75, 1], repeat=2))).T
 # No shape fits a real gradient exactly, and where there is little noise the misfit shows. So where the first component
-# has this many times the variance of noise, the data must beat a shape by a margin, in tightness or in emptiness.
-_LITTLE_NOISE, _TIGHTER, _EMPTIER = 10, 0.04, np.log(1.35)
+# has this many times the variance of noise, the data must beat a shape by a margin, in tightness or in separation.
+_LITTLE_NOISE, _TIGHTER, _FURTHER = 10, 0.04, 1.1
 _MOST_CLUSTERS = 10
 
 
@@ -34,8 +34,11 @@ def shapes(components: Components) -> Iterator[Shape]:
     scores = components.scores
     if not scores.size:
         return
-    if components.curve:
-        yield _along(components.curve, scores)
+    if components.are_few_and_strong:
+        real = _widest_gaps(components.signal, _FURTHER * EVEN)
+        words = "even gradients, by the widest gap between clusters"
+        yield Shape(words, real, lambda rng: _widest_gaps(rng.random((len(scores), 1)), EVEN))
+        return
     real = _tightness(scores) * (1 - _TIGHTER * (components.squares[0] > _LITTLE_NOISE * components.noise))
     peaked = _one_peak(scores)
     yield Shape("clouds with one peak along each", real, lambda rng: _tightness(_like(peaked(rng), components)))
@@ -44,20 +47,19 @@ def shapes(components: Components) -> Iterator[Shape]:
         yield Shape("mixtures of a few profiles in any proportions", real, lambda rng: _tightness(mixed(rng)))
 
 
+def _splits(scores: Floats) -> Ints:
+    return kmeans_labels(scores, range(2, int(np.clip(len(scores) // FEWEST_UNITS, 2, _MOST_CLUSTERS)) + 1))
+
+
 def _tightness(scores: Floats) -> Floats:
     """For each k, minus the logarithm of the share of the variance that k-means leaves."""
-    ks = range(2, int(np.clip(len(scores) // FEWEST_UNITS, 2, _MOST_CLUSTERS)) + 1)
-    shares = [explained_share(scores, labels) for labels in kmeans_labels(scores, ks)]
+    shares = [explained_share(scores, labels) for labels in _splits(scores)]
     return np.asarray(-np.log1p(-np.minimum(shares, 1 - 1e-9)))
 
 
-def _emptiness(places: Floats) -> Floats:
-    """The logarithm of the longest stretch that holds no sample, or only a few. One near an end counts for less."""
-    ordered, n_samples, longest = np.sort(places), len(places), []
-    for step in 1, 1 + n_samples // 25, 2 + n_samples // 10:
-        before = np.arange(n_samples - step)
-        longest.append(((ordered[step:] - ordered[:-step]) * np.sqrt(np.minimum(before, before[::-1]))).max())
-    return np.asarray(np.log(np.array(longest) / places.std() + 1e-9))
+def _widest_gaps(scores: Floats, least: float) -> Floats:
+    """For each k. However a continuum bends or branches, its parts are joined by pairs that have no gap."""
+    return np.array([max(gaps(scores, labels, least), default=0) for labels in _splits(scores)])
 
 
 def _quantiles(shares: Floats, left: Floats, right: Floats) -> Floats:
@@ -104,19 +106,3 @@ def _mixtures(components: Components) -> Null:
         return _like(values, components)
 
     return draw
-
-
-def _along(curve: Curve, scores: Floats) -> Shape:
-    """Places along the curve. Each null's own curve is fitted too, since fitting bunches the places a little."""
-    places = curve.places(scores)
-    _, singular, axes = np.linalg.svd(curve.residuals(scores), full_matrices=False)
-    scatter, spaced = singular[:, None] * axes / np.sqrt(len(scores)), _one_peak(places[:, None])
-
-    def score_null(rng: Generator) -> Floats:
-        drawn = places.mean() + places.std() * spaced(rng)[:, 0]
-        values = curve.at(drawn) + rng.standard_normal(scores.shape) @ scatter
-        found = curve_from(values, drawn).places(values)
-        return np.append(_tightness(found[:, None]), _emptiness(found))
-
-    real = np.append(_tightness(places[:, None]) * (1 - _TIGHTER), _emptiness(places) - _EMPTIER)
-    return Shape("gradients along the same curve", real, score_null)

@@ -9,6 +9,7 @@ from subtyper.cluster.distances import Space
 from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
 from subtyper.errors import InputError
+from subtyper.evidence.choice import CLEAR
 from subtyper.evidence.continuum.gradients import crossed_gradients, describe_gradient, feature_axes
 from subtyper.evidence.layered import layered_models
 from subtyper.evidence.look import Look
@@ -30,6 +31,8 @@ from subtyper.steps import Step
 
 _FEATURES_INSPECTED = 400
 _MOST_CORRECTED = 3
+# No correction is perfect, and what one leaves behind can pass for faint groups. Real ones are crisper than this.
+_LEAST_CRISPNESS = 0.5
 _TESTED = 0.4
 """The progress when the first test is over."""
 
@@ -109,17 +112,17 @@ def _underneath(dataset: Data, spec: Spec, look: Look, work: Work) -> Look:
     if found and within:
         within = _underneath(dataset, spec, within, work)
         left = within.confounding
-        if within.has_groups and not within.is_confounded:
+        if within.crispness > _LEAST_CRISPNESS and not within.is_confounded:
             # Where a site merely sees more of one subtype, the groups still follow it, and nothing needed correcting.
             is_better = found.decides or not look.has_groups or not left
             if is_better and not found.inseparable:
                 return within
             others = tuple(each.variable.name for each in within.corrected[len(look.corrected) + 1 :])
             found = replace(found, groups_within=within.n_clusters, others=others)
-        elif not within.has_groups:
-            found = replace(found, groups_within=1)
         elif left and left.groups_within == 1:
             found = replace(found, groups_within=1, others=(left.variable.name, *left.others))
+        elif not within.has_groups:
+            found = replace(found, groups_within=1)
     look = look.beside(found)
     return look if look.is_confounded else _across_gradients(dataset, look, work)
 
@@ -157,4 +160,4 @@ def _across_gradients(dataset: Data, look: Look, work: Work) -> Look:
     across = _look(dataset, *without_directions(look.prepared, look.arranged, directions, what), work)
     gradient = describe_gradient(look.x @ directions[0], look.arranged, look.prepared.data.matrix.columns)
     across = replace(across, removed=gradient, corrected=look.corrected).beside(across.technical())
-    return across if across.has_groups and not across.is_confounded else look
+    return across if across.crispness > CLEAR and not across.is_confounded else look

@@ -11,7 +11,7 @@ from subtyper.numerics.arrays import Bools, Floats
 
 _NEAR_TIE = 0.05
 # Crispness above which groups are clear, and above which the draws all but agree.
-_CLEAR, _STEADY = 0.7, 0.98
+CLEAR, _STEADY = 0.7, 0.98
 _RETRIALS = 24
 # Another k is tied with the best if it wins this share of the retrials.
 _TIED = 1 / 3
@@ -37,7 +37,7 @@ class Ranking:
 
         Where its groups divide further, the same way in every draw and to real gain, the finer split wins.
         """
-        merits, explained, crisp = np.where(allowed, self.support(), -np.inf), _explained(self.real), self._crisp()
+        merits, explained, crisp = np.where(allowed, self.support(), -np.inf), _explained(self.real), self.crisp()
         tolerance = 1 / 2 if self.is_blurred(int(merits.argmax())) else _NEAR_TIE
         best = int(np.argmax(merits >= merits.max() - tolerance * abs(merits.max())))
         for level in range(best + 1, len(merits)):
@@ -52,14 +52,14 @@ class Ranking:
 
     def is_blurred(self, level: int) -> bool:
         """Whether many samples change groups from draw to draw."""
-        return bool(self._crisp()[level] < _CLEAR)
+        return bool(self.crisp()[level] < CLEAR)
 
     def rivals(self, best: int, allowed: Bools) -> list[int]:
         """Other clear splits, the best supported first: peaks of support, and coarser splits that every draw shares."""
-        merits, crisp = self.support(), self._crisp()
+        merits, crisp = self.support(), self.crisp()
         peak = (merits >= np.append(merits[1:], np.inf)) & (merits >= np.append(0, merits[:-1]))
         coarser = (crisp > _STEADY) & (np.arange(len(crisp)) < best)
-        rival = allowed & (coarser | (peak & (merits > merits[best] / 2) & (crisp > _CLEAR)))
+        rival = allowed & (coarser | (peak & (merits > merits[best] / 2) & (crisp > CLEAR)))
         return [level for level in np.argsort(-merits).tolist() if level != best and rival[level]]
 
     def retrials(self, allowed: Bools) -> Counter[int]:
@@ -75,15 +75,15 @@ class Ranking:
         merits = self.support()
         close = allowed & (np.abs(merits - merits[best]) <= _NEAR_TIE * abs(merits[best]))
         winners = {level for level, wins in self.retrials(allowed).items() if wins >= _TIED * _RETRIALS}
-        if not self.is_blurred(best) and self._crisp()[best] <= _STEADY:
+        if not self.is_blurred(best) and self.crisp()[best] <= _STEADY:
             winners |= set(np.flatnonzero(close).tolist())
         return sorted(winners - {best})
 
-    def _crisp(self) -> Floats:
+    def crisp(self) -> Floats:
         return np.asarray(self.real[:, CRISPNESS].mean(axis=0))
 
     def _crisper(self) -> Floats:
-        return np.asarray(self._crisp() - self.nulls[:, CRISPNESS].mean(axis=0))
+        return np.asarray(self.crisp() - self.nulls[:, CRISPNESS].mean(axis=0))
 
 
 def _explained(runs: Floats) -> Floats:

@@ -67,6 +67,13 @@ class Look:
         return self.n_clusters > 1
 
     @property
+    def crispness(self) -> float:
+        """Of the consensus for the groups; 0 without any."""
+        if not self.evidence or not self.evidence.allowed.any():
+            return 0.0
+        return float(self.evidence.ranking.crisp()[self.evidence.ranking.best(self.evidence.allowed)])
+
+    @property
     def is_confounded(self) -> bool:
         found = self.confounding
         return self.has_groups and found is not None and (found.decides or found.groups_within == 1)

@@ -10,7 +10,7 @@ from subtyper.cluster.distances import Space
 from subtyper.cluster.hierarchical.trees import tree_labels
 from subtyper.cluster.kmeans import refine_draws
 from subtyper.cluster.metric import CORRELATIONS, Metric
-from subtyper.evidence.continuum.curves import Curve, principal_curve
+from subtyper.evidence.continuum.curves import Curve, places_on_tour, principal_curve
 from subtyper.numerics.arrays import Floats, Ints
 
 MOST_COMPONENTS = 10
@@ -18,10 +18,16 @@ MOST_COMPONENTS = 10
 _FEWEST_FOR_NOISE = 20
 # Distances are float32, so a smaller share of the largest variance is rounding.
 _ROUNDING = 1e-6
-# The variance along a curve over that across it: for a thin one, and for one that leaves nothing but noise.
-_THIN, _THIN_IN_NOISE = 20, 10
-# Compact groups that gave each of one or two components this many times the variance of noise would lie well apart.
-_STRONG = 4
+# The variance across a curve is this many times less than that of the first component, and of the second. A line that
+# wanders through a cloud does not get so far.
+_THIN, _BENT = 20, 6
+# A smooth curve has little in its third component: at most this share of the first.
+_SMOOTH = 0.6
+# Compact groups would lie well apart if the first component had this many times the variance of noise: alone, and where
+# others stand out too.
+_STRONG_ALONE, _STRONG = 3, 8
+# A curve starts from a tour of at most this many clusters, of at least so many samples on average.
+_STOPS, _SAMPLES_AT_A_STOP = 12, 4
 # The share, of what stands out from the noise, that three components must hold for density to be seen in them.
 _FEW_DIRECTIONS = 0.9
 
@@ -67,19 +73,21 @@ class Components:
     def are_few_and_strong(self) -> bool:
         """Whether the samples differ in so few directions, and so clearly, that any groups would show as gaps."""
         excess = self.squares[: self.n_signal] - self.noise
-        if self.noise and self.n_signal and self.squares[0] > _STRONG * min(self.n_signal, 2) * self.noise:
-            if excess[:3].sum() > _FEW_DIRECTIONS * excess.sum():
-                return True
-        return self.curve is not None
+        is_strong = 0 < (_STRONG if self.n_signal > 1 else _STRONG_ALONE) * self.noise < self.squares[0]
+        return bool(is_strong and excess[:3].sum() > _FEW_DIRECTIONS * excess.sum()) or self.curve is not None
 
     @cached_property
     def curve(self) -> Curve | None:
         """The curve that the samples lie along, if they lie along one."""
-        if not self.n_signal:
+        signal, squares = self.signal, self.squares[: self.n_signal]
+        if self.n_signal < 2 or squares[0] < _STRONG * self.noise or (squares[2:] > _SMOOTH * squares[0]).any():
             return None
-        curve = principal_curve(self.scores)
-        across = np.linalg.norm(curve.residuals(self.scores), 2) ** 2
-        return curve if self.squares[0] > (_THIN_IN_NOISE if across < 1.1 * self.noise else _THIN) * across else None
+        n_stops = int(np.clip(len(signal) // _SAMPLES_AT_A_STOP, 2, _STOPS))
+        labels = kmeans_labels(signal, range(n_stops, n_stops + 1))[0]
+        curve = principal_curve(signal, places_on_tour(group_means(signal, labels))[labels])
+        across = np.linalg.norm(curve.residuals(signal), 2) ** 2
+        is_thin = across < max(self.noise, squares[0] / _THIN)
+        return curve if is_thin and squares[1] > _BENT * across else None
 
 
 def kmeans_labels(scores: Floats, ks: range) -> Ints:

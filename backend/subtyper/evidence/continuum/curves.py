@@ -32,15 +32,19 @@ class Curve:
         return np.asarray((np.square(self.points).sum(axis=1) - 2 * scores @ self.points.T).argmin(axis=1))
 
 
-def principal_curve(scores: Floats) -> Curve:
-    """The better fit from two starts: the first component, and the angle in the first two, which suits a horseshoe."""
-    starts = [scores[:, 0]]
-    if scores.shape[1] > 1:
-        angles = np.arctan2(scores[:, 1], scores[:, 0])
-        ordered = np.sort(angles)
-        opening = np.diff(ordered, append=ordered[0] + 2 * np.pi)
-        starts.append((angles - ordered[opening.argmax()] - opening.max() / 2) % (2 * np.pi))
-    curves = [_curve_from(scores, places) for places in starts]
+def places_on_tour(stops: Floats) -> Floats:
+    """How far along each stop is, on the shortest of the tours that always go on to the nearest new one."""
+    distances, everyone = np.linalg.norm(stops[:, None] - stops, axis=2), np.arange(len(stops))
+    places, here = np.where(np.eye(len(stops)), 0, np.nan), everyone  # a tour from each stop
+    for _ in everyone[1:]:
+        there = np.where(np.isnan(places), distances[here], np.inf).argmin(axis=1)
+        places[everyone, there], here = places[everyone, here] + distances[here, there], there
+    return np.asarray(places[places.max(axis=1).argmin()])
+
+
+def principal_curve(scores: Floats, guess: Floats) -> Curve:
+    """The better fit from two starts: the first component, and a guess at each sample's place."""
+    curves = [_curve_from(scores, places) for places in (scores[:, 0], guess)]
     return min(curves, key=lambda curve: float(np.square(curve.residuals(scores)).sum()))
 
 

@@ -16,7 +16,7 @@ _MOST_GROUPS, _MOST_GRADIENTS = 10, 3
 # Shares of the variance of the leading components: of a gradient that is the main thing, and of one that can mislead.
 _DOMINANT, _STRONG = 0.5, 0.2
 # Among so many samples, noise does not give one component this many times the variance of the next.
-_FEWEST_SAMPLES, _AHEAD = 20, 2.5
+_FEWEST_SAMPLES, _AHEAD = 20, 2
 # A gradient is shared: this many features have at least this correlation with it.
 _FEWEST_FOLLOWING, _FOLLOWS = 3, 0.4
 # Groups are across a gradient if a place on it says no more than this about a sample's group.
@@ -53,7 +53,7 @@ def places_on_gradient(embedded: Floats, rows: Ints, components: Components) -> 
     """For all the samples, of which `rows` gave the components."""
     axes = feature_axes(embedded[rows], components)
     scores = embedded @ axes - embedded[rows].mean(axis=0) @ axes
-    return components.curve.places(scores) if components.curve else scores[:, 0]
+    return components.curve.places(scores[:, : components.n_signal]) if components.curve else scores[:, 0]
 
 
 def describe_gradient(places: Floats, arranged: Arranged, features: pd.Index) -> Gradient:
@@ -80,12 +80,12 @@ def crossed_gradients(components: Components, labels: Ints | None) -> Floats | N
         places = signal @ directions.T
         if np.square(places).sum() < _STRONG * components.squares.sum():
             continue
-        beneath = _separate_groups(signal - places @ directions)
+        beneath = _separate_groups(signal - places @ directions, _APART)
         if beneath is None or _dependence(beneath, places) > _MOST_DEPENDENCE:
             continue
         within = places - group_means(places, beneath)[beneath]
         has_misled = labels is None or explained_share(within, labels) >= _STRONG
-        if has_misled and _separate_groups(within) is None:
+        if has_misled and _separate_groups(within, EVEN) is None:
             return np.pad(directions, [(0, 0), (0, len(components.squares) - components.n_signal)])
     return None
 
@@ -100,10 +100,10 @@ def _directions_within_groups(scores: Floats, count: int) -> Floats:
     return np.asarray(directions)
 
 
-def _separate_groups(scores: Floats) -> Ints | None:
+def _separate_groups(scores: Floats, least: float) -> Ints | None:
     """The coarsest split that has a clear gap between every two of its groups."""
     for labels in kmeans_labels(scores, range(2, min(_MOST_GROUPS, len(scores) // FEWEST_UNITS) + 1)):
-        if np.bincount(labels).min() >= FEWEST_UNITS and min(gaps(scores, labels, _APART), default=0) > _CLEARLY:
+        if np.bincount(labels).min() >= FEWEST_UNITS and min(gaps(scores, labels, least), default=0) > _CLEARLY:
             return np.asarray(labels)
     return None
 

@@ -16,30 +16,13 @@ _LARGEST = 100
 
 
 def separations(scores: Floats, labels: Ints) -> Floats:
-    """For each two groups, the distance between their centres over their spread on the way (Ashman's D).
-
-    A straight line cuts the corner between two parts of a curve, so the way through their nearest samples counts too.
-    """
-    centres = group_means(scores, labels)
-    ways = [(centres[:, None] + centres) / 2, *([_meeting_points(scores, labels)] if scores.shape[1] > 1 else [])]
-    return np.asarray(np.min([_separations_through(points, scores, labels) for points in ways], axis=0))
-
-
-def _meeting_points(scores: Floats, labels: Ints) -> Floats:
-    """(k, k, n_components): halfway between the two nearest samples of each two groups."""
-    squares, members = np.square(scores).sum(axis=1) - 2 * scores @ scores.T, labels == np.unique(labels)[:, None]
-    to_groups = np.array([squares[:, own].min(axis=1) for own in members]) + np.square(scores).sum(axis=1)
-    nearest = scores[np.where(members[:, None], to_groups, np.inf).argmin(axis=2)]
-    return np.asarray((nearest + nearest.swapaxes(0, 1)) / 2)
-
-
-def _separations_through(points: Floats, scores: Floats, labels: Ints) -> Floats:
+    """For each two groups, the distance between their centres over their spread along that line (Ashman's D)."""
     centres, sizes = group_means(scores, labels), np.bincount(labels)
-    arms = points - centres[:, None]
-    lengths = np.linalg.norm(arms, axis=2)
-    along = np.einsum("ic,igc->ig", scores - centres[labels], arms[labels]) / np.maximum(lengths[labels], 1e-300)
+    along = (scores - centres[labels]) @ centres.T
+    along -= np.take_along_axis(along, labels[:, None], axis=1)
     spreads = group_means(np.square(along), labels) * (sizes / np.maximum(sizes - 1, 1))[:, None]
-    return np.asarray(np.minimum((lengths + lengths.T) / np.sqrt((spreads + spreads.T) / 2 + 1e-300), _LARGEST))
+    squares = np.square(centres[:, None] - centres).sum(axis=2)
+    return np.asarray(np.minimum(squares / np.sqrt((spreads + spreads.T) / 2 + 1e-300), _LARGEST))
 
 
 def shading_sets(scores: Floats, labels: Ints) -> list[list[int]]:

@@ -18,7 +18,7 @@ from subtyper.numerics.arrays import Floats, Ints
 _TAILS = np.array(list(product([-0.2, -0.1, 0.001, 0.14, 0.3, 0.5, 0.75, 1], repeat=2))).T
 # No shape fits a real gradient exactly, and where there is little noise the misfit shows. So where the first component
 # has this many times the variance of noise, the data must beat a shape by a margin, in tightness or in separation.
-_LITTLE_NOISE, _TIGHTER, _FURTHER = 10, 0.04, 1.1
+_LITTLE_NOISE, _TIGHTER, _FURTHER = 10, 0.04, 1.05
 _MOST_CLUSTERS = 10
 
 
@@ -35,9 +35,9 @@ def shapes(components: Components) -> Iterator[Shape]:
     if not scores.size:
         return
     if components.are_few_and_strong:
-        real = _widest_gaps(components.signal, _FURTHER * EVEN)
-        words = "even gradients, by the widest gap between clusters"
-        yield Shape(words, real, lambda rng: _widest_gaps(rng.random((len(scores), 1)), EVEN))
+        yield _even("even gradients, by the widest gap between clusters", components.signal)
+        if components.curve:  # a straight line cuts the corner between two parts of a curve, and finds a gap
+            yield _even("more along the samples' principal curve", components.curve.places(components.signal)[:, None])
         return
     real = _tightness(scores) * (1 - _TIGHTER * (components.squares[0] > _LITTLE_NOISE * components.noise))
     peaked = _one_peak(scores)
@@ -45,6 +45,11 @@ def shapes(components: Components) -> Iterator[Shape]:
     if components.n_signal > 1:
         mixed = _mixtures(components)
         yield Shape("mixtures of a few profiles in any proportions", real, lambda rng: _tightness(mixed(rng)))
+
+
+def _even(words: str, scores: Floats) -> Shape:
+    real = _widest_gaps(scores, _FURTHER * EVEN)
+    return Shape(words, real, lambda rng: _widest_gaps(rng.random((len(scores), 1)), EVEN))
 
 
 def _splits(scores: Floats) -> Ints:
@@ -58,7 +63,7 @@ def _tightness(scores: Floats) -> Floats:
 
 
 def _widest_gaps(scores: Floats, least: float) -> Floats:
-    """For each k. However a continuum bends or branches, its parts are joined by pairs that have no gap."""
+    """For each k. The parts of a continuum are joined by pairs that have no gap."""
     return np.array([max(gaps(scores, labels, least), default=0) for labels in _splits(scores)])
 
 

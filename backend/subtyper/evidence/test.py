@@ -26,7 +26,8 @@ from subtyper.numerics.work import Work
 from subtyper.options.effort import tested_with
 from subtyper.options.recipe import Recipe
 
-_SPAN = (0.05, 0.35, 0.4)
+# The progress during the test for a continuum, before the other nulls or after them.
+_EARLY, _LATE = (0.05, 0.1), (0.35, 0.4)
 # The data get this many times the draws of a null, since the choice of k rests on them.
 _REAL_RUNS = 6
 _MOST_STRAYS = 0.05
@@ -47,11 +48,11 @@ class Evidence:
     trials: list[Trial]
     """Against nulls that went through the recipe. The first guides the choice of k."""
     shape_trials: list[Trial]
-    """Against continua. There are none unless the data beat the others."""
+    """Against continua. There are none if the data failed against the others first."""
 
     @property
-    def beats_noise(self) -> bool:
-        return bool(_joint(self.trials).min() <= ALPHA)
+    def is_like_a_continuum(self) -> bool:
+        return _fails(self.shape_trials)
 
     @property
     def p_values(self) -> Floats:
@@ -104,10 +105,15 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
     guide = makers[0]()
     recipe = _tested_recipe(recipe, guide.real, ks)
     real, labelings = _score_data(guide, recipe, ks)
-    trials, edges = list[Trial](), np.linspace(*_SPAN[:2], len(makers) + 1)
+    components = Components.of(guide.real, guide.metric, guide.basis)
+    # Where a continuum is likely, its quick test goes first, and may spare most of the other nulls.
+    shape_trials = _against_continua(components, recipe.nulls, work, _EARLY) if components.are_few_and_strong else []
+    trials, edges = list[Trial](), np.linspace(_EARLY[1], _LATE[0], len(makers) + 1)
 
     def is_settled(trial: Trial) -> bool:
-        """Whether k is beyond doubt, and so is its p-value."""
+        """Whether the answer is beyond doubt: a continuum, or k and its p-value."""
+        if _fails(shape_trials):
+            return True
         allowed = (_joint([*trials, trial]) <= ALPHA) & _large_enough(labelings)
         ranking = Ranking(real, (trials or [trial])[0].nulls)
         if not allowed.any() or not trial.out_of_reach[ranking.best(allowed)]:
@@ -119,11 +125,15 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
         scores = (_score_data(model, recipe, ks, labelled=False)[0] if index else real).mean(axis=0)
         score_null, span = partial(_score_null, model, recipe, ks), (edges[index], edges[index + 1])
         trials.append(run_trial(model.words, scores, score_null, is_settled, recipe.nulls, work, span))
-        if _joint(trials).min() > ALPHA:
+        if _joint(trials).min() > ALPHA or _fails(shape_trials):
             break
-    components = Components.of(guide.real, guide.metric, guide.basis)
-    shape_trials = _against_continua(components, recipe.nulls, work) if _joint(trials).min() <= ALPHA else []
+    else:
+        shape_trials = shape_trials or _against_continua(components, recipe.nulls, work, _LATE)
     return Evidence(recipe, ks, labelings, components, Ranking(real, trials[0].nulls), trials, shape_trials)
+
+
+def _fails(trials: list[Trial]) -> bool:
+    return any(trial.p_values.min() > ALPHA for trial in trials)
 
 
 def _joint(trials: list[Trial]) -> Floats:
@@ -154,14 +164,14 @@ def _score_data(model: NullModel, recipe: Recipe, ks: range, labelled: bool = Tr
     return scores, labelings[:, points.of_sample]
 
 
-def _against_continua(components: Components, n_nulls: int, work: Work) -> list[Trial]:
+def _against_continua(components: Components, n_nulls: int, work: Work, span: tuple[float, float]) -> list[Trial]:
     trials = []
     for index, shape in enumerate(shapes(components)):
-        start, end = np.interp([index, index + 1], [0, 3], _SPAN[1:])
+        start, end = np.interp([index, index + 1], [0, 2], span)
         trials.append(
             run_trial(shape.words, shape.real, shape.score_null, _is_out_of_reach, n_nulls, work, (start, end))
         )
-        if trials[-1].p_values.min() > ALPHA:
+        if _fails(trials):
             break
     return trials
 

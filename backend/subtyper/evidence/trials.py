@@ -43,7 +43,9 @@ class Trial:
     def out_of_reach(self) -> Bools:
         """The ks at which the nulls that were not run would not have matched the data."""
         unbeaten = structure.p_values(self.strengths) * (len(self.nulls) + 1) < 1.5
-        return np.asarray(unbeaten & (structure.excess(self.strengths) > OUT_OF_REACH) & (self.planned <= _MOST_ASSUMED))
+        return np.asarray(
+            unbeaten & (structure.excess(self.strengths) > OUT_OF_REACH) & (self.planned <= _MOST_ASSUMED)
+        )
 
     @property
     def is_cut_short(self) -> bool:

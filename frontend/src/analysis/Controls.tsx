@@ -16,7 +16,7 @@ function Control({ control }: { control: Info }) {
   const { name, label, kind, options, placeholder } = control;
   const values = chosenWith(control, place);
   const choose = (chosen?: string | string[]) => go({ [name]: chosen || undefined });
-  const look = { size: "xs", "aria-label": label };
+  const look = { size: "xs", label, className: "control" };
 
   if (kind === "sample" || kind === "feature")
     return <Finder what={kind} label={label} value={values[0]} onChange={choose} />;
@@ -25,7 +25,7 @@ function Control({ control }: { control: Info }) {
       <TextInput
         {...look}
         key={values[0]}
-        placeholder={placeholder || label}
+        placeholder={placeholder}
         defaultValue={values[0]}
         onBlur={({ target }) => choose(target.value)}
         onKeyDown={({ key, currentTarget }) => key === "Enter" && choose(currentTarget.value)}
@@ -38,10 +38,10 @@ function Control({ control }: { control: Info }) {
       <MultiSelect {...look} searchable placeholder={placeholder} data={options} value={values} onChange={choose} />
     );
   const data = placeholder ? [{ value: "", label: placeholder }, ...options] : options;
-  const choice = { ...look, data, value: values[0] ?? data[0]!.value };
+  const choice = { data, value: values[0] ?? data[0]!.value };
   return data.length === 2 && data.every(({ label }) => label.length <= LONGEST_ON_A_BUTTON) ? (
-    <SegmentedControl {...choice} onChange={choose} />
+    <SegmentedControl {...choice} size="xs" aria-label={label} onChange={choose} />
   ) : (
-    <NativeSelect {...choice} w={240} onChange={({ target }) => choose(target.value)} />
+    <NativeSelect {...look} {...choice} onChange={({ target }) => choose(target.value)} />
   );
 }

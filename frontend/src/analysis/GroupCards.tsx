@@ -118,7 +118,7 @@ function Cards() {
 }
 
 function Markers({ markers }: { markers: Marker[] }) {
-  const { showFeature } = useFinished();
+  const { showDetail } = useFinished();
   return (
     <>
       <Text size="xs" c="dimmed" mt="xs" mb={4}>
@@ -130,7 +130,7 @@ function Markers({ markers }: { markers: Marker[] }) {
             key={feature}
             className="marker"
             title={name}
-            onClick={() => showFeature({ id: feature, name })}
+            onClick={() => showDetail({ kind: "feature", id: feature, name })}
           >
             {name}
           </UnstyledButton>

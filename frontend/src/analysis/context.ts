@@ -11,14 +11,18 @@ export interface Finished {
   k: number;
   /** The split that files are saved at. There is none where the verdict has no groups and the user has chosen none. */
   savedK?: number;
-  /** Opens the figure of one feature across the groups. */
-  showFeature: (feature: Named) => void;
+  /** Opens the figure of one feature, or one gene set, across the groups. */
+  showDetail: (detail: Detail) => void;
 }
 
-export interface Named {
+export interface Detail {
+  kind: "feature" | "gene_set";
   id: string;
   name: string;
 }
+
+export const figureOfOne = (kind: Detail["kind"], { figures }: Api<"Contents">) =>
+  figures.find(({ controls }) => controls.length === 1 && controls[0]?.name === kind);
 
 export const FinishedContext = createContext<Finished | null>(null);
 

@@ -38,7 +38,7 @@ export function Facts({ preview }: Props) {
 
 const CORNER_ROWS = 5;
 
-export function Corner({ preview: { corner, short_ids, n_features } }: Props) {
+export function Corner({ preview: { corner, short_ids = [], n_features } }: Props) {
   const more = n_features - corner.features.length;
   return (
     <div className="table corner" role="group" aria-label="The first samples and features" tabIndex={0}>

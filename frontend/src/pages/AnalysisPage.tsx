@@ -2,8 +2,8 @@ import { Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { Actions } from "../analysis/Actions";
-import { FinishedContext, usePlace, type Named } from "../analysis/context";
-import { FeatureDialog } from "../analysis/FeatureDialog";
+import { FinishedContext, usePlace, type Detail } from "../analysis/context";
+import { DetailDialog } from "../analysis/DetailDialog";
 import { Results } from "../analysis/Results";
 import type { Api } from "../api/client";
 import { resultQuery } from "../api/queries";
@@ -26,7 +26,7 @@ function Done({ analysis }: { analysis: Api<"Analysis"> }) {
   // Withdrawing the link changes the id and nothing else, so what is on show stays.
   const query = useQuery({ ...resultQuery(analysis.id), placeholderData: (previous) => previous });
   const [place] = usePlace();
-  const [feature, showFeature] = useState<Named>();
+  const [detail, showDetail] = useState<Detail>();
   return (
     <Loaded query={query}>
       {({ result, contents }) => {
@@ -34,14 +34,14 @@ function Done({ analysis }: { analysis: Api<"Analysis"> }) {
         const k = chosen ?? result.best_k;
         const savedK = result.k === 1 ? chosen : k;
         return (
-          <FinishedContext value={{ analysis, result, contents, k, savedK, showFeature }}>
+          <FinishedContext value={{ analysis, result, contents, k, savedK, showDetail }}>
             <Stack>
               <JobTitle kind="analyses" job={analysis}>
                 <Actions />
               </JobTitle>
               <Results />
             </Stack>
-            {feature && <FeatureDialog feature={feature} onClose={() => showFeature(undefined)} />}
+            {detail && <DetailDialog detail={detail} onClose={() => showDetail(undefined)} />}
           </FinishedContext>
         );
       }}

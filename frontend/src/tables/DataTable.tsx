@@ -29,8 +29,11 @@ const COLUMN_WIDTH = 220;
 const LONGEST_ID = 40;
 const GROUP_COLUMNS = ["cluster", "best_cluster"];
 
+const isProse = (value: unknown) => typeof value === "string" && value.length > LONGEST_ID;
+
 export function DataTable({ title, columns, headings, rows, sorting = {}, onSort, isCurrent, cells = {} }: TableProps) {
   const isNumeric = (column: string) => rows.some((row) => typeof row[column] === "number");
+  const hasProse = rows.some((row) => Object.values(row).some(isProse));
   // The first column names the row, even where it is a number such as k.
   const alignments = columns.map((column, index) =>
     index > 0 && isNumeric(column) && !GROUP_COLUMNS.includes(column) ? "right" : "left",
@@ -38,7 +41,7 @@ export function DataTable({ title, columns, headings, rows, sorting = {}, onSort
   return (
     // Focusable, so that the keyboard can scroll a wide table.
     <div className="table" role="group" aria-label={title} tabIndex={0}>
-      <Table maw={columns.length * COLUMN_WIDTH} highlightOnHover verticalSpacing={6}>
+      <Table maw={hasProse ? undefined : columns.length * COLUMN_WIDTH} highlightOnHover verticalSpacing={6}>
         <Table.Thead>
           <Table.Tr>
             {columns.map((column, index) => (
@@ -105,8 +108,7 @@ function Cell({ column, value }: { column: string; value: unknown }) {
     );
   }
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (typeof value !== "number")
-    return <span className={(value as string).length > LONGEST_ID ? "prose" : "id"}>{value as string}</span>;
+  if (typeof value !== "number") return <span className={isProse(value) ? "prose" : "id"}>{value as string}</span>;
   return (
     <span className="number">
       {GROUP_COLUMNS.includes(column) && <Swatch group={value} />}

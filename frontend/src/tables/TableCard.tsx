@@ -3,7 +3,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useState } from "react";
-import { useFinished, useView } from "../analysis/context";
+import { figureOfOne, useFinished, useView, type Detail } from "../analysis/context";
 import { Controls } from "../analysis/Controls";
 import type { Api } from "../api/client";
 import { tableQuery } from "../api/queries";
@@ -17,7 +17,7 @@ import { SaveTable } from "./SaveTable";
 
 /** One of an analysis's tables. It may have a million rows, so the server searches, sorts and pages it. */
 export function TableCard({ info }: { info: Api<"TableInfo"> }) {
-  const { analysis, k, showFeature } = useFinished();
+  const { analysis, contents, k, showDetail } = useFinished();
   const view = useView(info);
   const kept = `${analysis.created_at} ${info.name}`;
   const [text, setText] = useKept(`${kept} search`, "");
@@ -39,17 +39,24 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
   // Once long, always long: the search box must not vanish when it has narrowed the table.
   const [isLong, setLong] = useState(!!text || group > 0);
   if (total > PAGE_SIZE && !isLong) setLong(true);
-  const hasFeatures = columns.includes("feature");
-  const feature = ({ feature: id, name = id }: Row) => (
-    <Anchor
-      component="button"
-      size="sm"
-      ta="left"
-      onClick={() => showFeature({ id: id as string, name: name as string })}
-    >
-      {name as string}
-    </Anchor>
-  );
+  // A feature's link has its name, and a short table does without its blank columns.
+  const isWorthShowing = (column: string, rows: Row[]) =>
+    column === "name" ? !columns.includes("feature") : isLong || rows.some((row) => row[column] !== "");
+  const link = (kind: Detail["kind"]) => (row: Row) => {
+    const [id, name] = [row[kind], row.name ?? row[kind]] as [string, string];
+    if (!figureOfOne(kind, contents)) return name;
+    return (
+      <Anchor
+        component="button"
+        size="sm"
+        ta="left"
+        miw={kind === "gene_set" ? 220 : 0}
+        onClick={() => showDetail({ kind, id, name })}
+      >
+        {name}
+      </Anchor>
+    );
+  };
 
   return (
     <Card
@@ -90,10 +97,10 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
             <>
               <DataTable
                 title={info.title}
-                columns={hasFeatures ? columns.filter((column) => column !== "name") : columns}
+                columns={columns.filter((column) => isWorthShowing(column, rows))}
                 rows={rows}
-                cells={{ feature }}
-                isCurrent={(row) => row.k === k}
+                cells={{ feature: link("feature"), gene_set: link("gene_set") }}
+                isCurrent={(row) => columns[0] === "k" && row.k === k}
                 sorting={sorting}
                 onSort={(next) => setSorting({ ...next, k })}
               />

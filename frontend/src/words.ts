@@ -80,6 +80,10 @@ export const percent = (share: number) => (share < 0.005 ? "under 1%" : `${Math.
 export const groupTitle = ({ display }: Api<"Analysis">, k: number, group: number) =>
   display.names?.[k]?.[group] ?? `Group ${group}`;
 
+/** Several layers may have a feature of one name. There, an id begins with its layer and a colon. */
+export const featureTitle = ({ layers }: Api<"Result">, id: string, name: string) =>
+  layers?.length ? `${name} (${id.split(":")[0]})` : name;
+
 /** What was clustered. Replicates are merged into specimens first. */
 export const unit = ({ recipe }: Api<"Result">) => (recipe.replicates === "none" ? "sample" : "specimen");
 

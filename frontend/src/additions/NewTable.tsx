@@ -39,7 +39,7 @@ export function NewTable({ layer, id, onChange }: Props) {
         compact
         icon={FileUp}
         title={`Drop ${layer ? `their ${layer}` : "a table of new samples"}, or click to choose`}
-        text="From any platform. Features are matched by name or gene id."
+        text="From any platform, matched by name or gene id."
         loading={upload.isPending}
         onDrop={(file) => upload.mutate({ file })}
       />

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useState } from "react";
 import { tableQuery } from "../api/queries";
+import { featureTitle } from "../words";
 import { useFinished } from "./context";
 
 interface Props {
@@ -17,12 +18,13 @@ const MOST_MATCHES = 50;
 
 /** There may be too many samples or features to send, so the server searches. It puts an exact match first. */
 function useMatches(what: Props["what"], search: string, enabled: boolean) {
-  const { analysis } = useFinished();
+  const { analysis, result } = useFinished();
   // Each group's markers list every feature.
   const [table, cluster] = what === "sample" ? ["assignments", undefined] : ["markers", 1];
   const found = useQuery({ ...tableQuery(analysis.id, table, { search, cluster, limit: MOST_MATCHES }), enabled });
   const rows = (found.data?.rows ?? []) as Record<string, string>[];
-  return { ...found, options: rows.map((row) => ({ value: row[what] ?? "", label: row.name ?? row[what] ?? "" })) };
+const options = rows.map(({ [what]: id = "", name = id }) => ({ value: id, label: what === "feature" ? featureTitle(result, id, name) : id }));
+return { ...found, options };
 }
 
 /** Finds a sample or a feature by any part of its name. */

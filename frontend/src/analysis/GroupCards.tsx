@@ -9,7 +9,7 @@ import { Swatch } from "../components/Swatch";
 import { NameGroups } from "../display/NameGroups";
 import { rerunLink } from "../jobs/links";
 import { useSubmit } from "../jobs/useSubmit";
-import { count, groupTitle, percent, unit } from "../words";
+import { count, featureTitle, groupTitle, percent, unit } from "../words";
 import { useFinished } from "./context";
 
 interface Marker {
@@ -118,14 +118,15 @@ function Cards() {
 }
 
 function Markers({ markers }: { markers: Marker[] }) {
-  const { showDetail } = useFinished();
+  const { result, showDetail } = useFinished();
+const titled = markers.map(({ feature, name }) => ({ feature, name: featureTitle(result, feature, name) }));
   return (
     <>
       <Text size="xs" c="dimmed" mt="xs" mb={4}>
         {markers.length ? "Marked by" : "No feature is clearly raised in this group."}
       </Text>
       <Group gap={4}>
-        {markers.map(({ feature, name }) => (
+        {titled.map(({ feature, name }) => (
           <UnstyledButton
             key={feature}
             className="marker"

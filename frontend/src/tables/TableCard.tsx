@@ -10,14 +10,14 @@ import { tableQuery } from "../api/queries";
 import { Card } from "../components/Card";
 import { Loaded } from "../components/Loaded";
 import { useKept } from "../form/useKept";
-import { groupTitle } from "../words";
+import { featureTitle, groupTitle } from "../words";
 import { DataTable, type Row, type Sorting } from "./DataTable";
 import { PAGE_SIZE, Pages } from "./Pages";
 import { SaveTable } from "./SaveTable";
 
 /** One of an analysis's tables. It may have a million rows, so the server searches, sorts and pages it. */
 export function TableCard({ info }: { info: Api<"TableInfo"> }) {
-  const { analysis, contents, k, showDetail } = useFinished();
+  const { analysis, result, contents, k, showDetail } = useFinished();
   const view = useView(info);
   const kept = `${analysis.created_at} ${info.name}`;
   const [text, setText] = useKept(`${kept} search`, "");
@@ -43,7 +43,8 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
   const isWorthShowing = (column: string, rows: Row[]) =>
     column === "name" ? !columns.includes("feature") : isLong || rows.some((row) => row[column] !== "");
   const link = (kind: Detail["kind"]) => (row: Row) => {
-    const [id, name] = [row[kind], row.name ?? row[kind]] as [string, string];
+const id = row[kind] as string;
+const name = kind === "feature" ? featureTitle(result, id, (row.name as string | undefined) ?? id) : id;
     if (!figureOfOne(kind, contents)) return name;
     return (
       <Anchor

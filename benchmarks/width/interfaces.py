@@ -13,8 +13,8 @@ from benchmarks.common import once, rounded
 from benchmarks.server_common import follow, serving
 from benchmarks.width.inputs import INPUTS
 from tests import services
-from tests.browser.driving import Visitor, chromium
 from tests.api.client import User, expect
+from tests.browser.driving import Visitor, chromium
 
 METHODS = {"auto": "Automatic", "pwsc": "PWSC", "fcm": "Fuzzy c-means", "cwfcm": "CWFCM", "mwa": "MWA"}
 

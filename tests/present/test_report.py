@@ -204,6 +204,11 @@ def test_any_text_and_number_reach_the_workbook(names, number, flag):
     assert rows[1][1:] == (pytest.approx(number, rel=1e-15) if np.isfinite(number) else None, flag)
 
 
+def test_a_text_past_excels_limit_is_cut_and_loses_no_workbook():
+    book = openpyxl.load_workbook(io.BytesIO(to_workbook({"sheet": pd.DataFrame({"name": ["x" * 40_000, None]})})))
+    assert len(book.active["A2"].value) == 32_767
+
+
 @given(st.lists(st.text("=+-@\t\r\n,\"' a", min_size=1), min_size=1))
 def test_no_csv_cell_opens_a_formula_or_breaks_its_row(names):
     text = exports.to_csv(pd.DataFrame({names[0]: names, "value": -1.5}))

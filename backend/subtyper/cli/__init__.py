@@ -23,7 +23,7 @@ COMMANDS = {
     "worker": "Run a Celery worker.",
     "admin": "List and delete what a server has stored.",
 }
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class BadInput(click.ClickException):

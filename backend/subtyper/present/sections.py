@@ -27,7 +27,7 @@ SECTIONS = {
             name="clinical",
             tab="Annotations",
             title="Annotations and survival",
-            if_empty="No annotation could be tested. Add a table of sample annotations to compare the groups with it.",
+            if_empty="No annotation could be tested. Run it again with a table of sample annotations.",
         ),
         Section(name="validation", tab="Second cohort", title="New samples and second cohorts"),
         Section(name="subjects", tab="Subjects", title="Repeated samples of a subject"),

@@ -45,8 +45,6 @@ def _part(part: str) -> str:
 
 
 def heading_of(column: str) -> str:
-    if re.fullmatch(r"k\d+", column):
-        return f"k = {column[1:]}"
     return _COLUMNS.get(column) or _VALUES.get(column) or heading(column)
 
 

@@ -13,7 +13,12 @@ from subtyper.present.drawing import style
 from subtyper.present.drawing.window import Window, find
 
 MOST_TRACKS, MOST_LEGEND_LINES = 6, 24
-RAMPS = ("#3f007d", "#00441b", "#7f2704", "#252525", "#08306b", "#67001f")
+FEW_VALUES = 10  # a score such as a grade, whose ends are no outliers
+# The light ends are tinted, since white is an unknown value.
+RAMPS = (
+    ("#cbc4e6", "#3f007d"), ("#b5e0ae", "#00441b"), ("#fdc692", "#7f2704"), ("#c8c8c8", "#252525"),
+    ("#b3d3ec", "#08306b"), ("#f4b6cf", "#67001f"),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -57,9 +62,9 @@ def _annotation_track(result: Findings, name: str, index: int) -> Track:
         )
     # A few extreme values would otherwise wash out the rest.
     low, high = column.quantile([0.02, 0.98]).tolist()
-    if low == high:
+    if low == high or column.nunique() <= FEW_VALUES:
         low, high = column.min(), column.max()
-    light, dark = "#dfe3e6", RAMPS[index % len(RAMPS)]
+    light, dark = RAMPS[index % len(RAMPS)]
     below, above = " or less" * bool(column.min() < low), " or more" * bool(column.max() > high)
     legend = {light: rounded(low) + below, dark: rounded(high) + above}
     ramp = {"colorscale": [[0, light], [1, dark]], "zmin": low, "zmax": high, "showscale": False}

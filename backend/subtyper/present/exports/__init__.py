@@ -11,7 +11,7 @@ from typing import Any
 
 from subtyper.errors import InputError, listed
 from subtyper.findings import Findings
-from subtyper.present.exports.files import MOST_CELLS, MOST_CELLS_UNASKED, Files, file_name, possible_names
+from subtyper.present.exports.files import MOST_CELLS, Files, file_name, possible_names
 from subtyper.present.exports.folder import check_folder, save_folder
 from subtyper.present.exports.ownership import SUMMARY, files_within, fingerprint, signed
 from subtyper.present.exports.sheets import to_csv
@@ -30,17 +30,16 @@ def build(result: Findings, name: str, view: View | int | None = None) -> bytes:
     builders = Files(withheld(result), View.of(view)).builders(MOST_CELLS)
     if name not in builders:
         raise InputError(f"This result has no file '{name}'. It has {listed(builders, len(builders))}.", "not_found")
-    return builders[name]()
+    return b"".join(builders[name]())
 
 
 def archive(result: Findings, view: View | int | None = None) -> bytes:
     """A zip of the report, the tables, and the spec that repeats the analysis."""
-    result, file = withheld(result), io.BytesIO()
-    contents = Files(result, View.of(view)).unasked(MOST_CELLS_UNASKED)
+    result, file, fingerprints = withheld(result), io.BytesIO(), {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
-        for name, content in contents.items():
-            bundle.writestr(name, content)
-        fingerprints = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+        for name, pieces in Files(result, View.of(view)).unasked():
+            bundle.writestr(name, content := b"".join(pieces))
+            fingerprints[name] = hashlib.sha256(content).hexdigest()
         bundle.writestr(SUMMARY, signed(result.summary(), "analysis", fingerprints))
     return file.getvalue()
 
@@ -58,8 +57,9 @@ def save(result: Findings, folder: Path, store: Callable[[Findings, Path], None]
     def write(empty: Path) -> dict[str, Any]:
         with ThreadPoolExecutor(1) as aside:
             stored = aside.submit(store, result, empty)
-            for name, content in Files(result, view).unasked(MOST_CELLS_UNASKED).items():
-                (empty / name).write_bytes(content)
+            for name, pieces in Files(result, view).unasked():
+                with (empty / name).open("wb") as file:
+                    file.writelines(pieces)
             stored.result()
         return result.summary()
 

@@ -1,25 +1,29 @@
 """The files of a result at one k, and their names."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TypeAlias
 
 import pandas as pd
 
 from subtyper.findings import Findings
-from subtyper.numerics.threads import parallel
 from subtyper.present import registry, tables
 from subtyper.present.exports.ownership import SUMMARY
-from subtyper.present.exports.sheets import csv_bytes, matrix_to_csv
+from subtyper.present.exports.sheets import csv_pieces, matrix_to_csv
 from subtyper.present.exports.workbook import to_workbook
 from subtyper.present.naming import chosen_subjects, stem
 from subtyper.present.report import report
 from subtyper.present.tables.evidence import has_consensus
 from subtyper.present.view import View
 
+Pieces: TypeAlias = Iterable[bytes]
+
 # A matrix or workbook is offered up to the first size, and up to the second goes unasked into a folder or archive.
 MOST_CELLS, MOST_CELLS_UNASKED = 25_000_000, 250_000
-MOST_FEATURES_IN_A_SHEET, CELLS_OF_A_SAMPLE = 2000, 25
+CELLS_OF_A_SAMPLE = 25
+# By the column that a table ranks: how many rows of each group a sheet takes. The CSV file has them all.
+MOST_IN_A_SHEET = {"feature": 2000, "gene_set": 200}
 _BY_K = ("report.html", "tables.xlsx", "consensus.csv", "subtyper.zip")
 
 
@@ -53,33 +57,32 @@ class Files:
             self._tables[name] = tables.table(self.result, name, self.view)
         return self._tables[name]
 
-    def builders(self, most_cells: int) -> dict[str, Callable[[], bytes]]:
+    def builders(self, most_cells: int) -> dict[str, Callable[[], Pieces]]:
         result, n_samples = self.result, len(self.result.profiles)
-        builders: dict[str, Callable[[], bytes]] = {"report.html": lambda: report(result, self.k, self.table).encode()}
+        builders: dict[str, Callable[[], Pieces]] = {
+            "report.html": lambda: [report(result, self.k, self.table).encode()]
+        }
         for entry in registry.applying(registry.all_tables(), result):
             builders[f"{entry.name}.csv"] = partial(self._csv, entry.name)
         if n_samples * CELLS_OF_A_SAMPLE <= most_cells:
-            builders["tables.xlsx"] = self._workbook
+            builders["tables.xlsx"] = lambda: [self._workbook()]
         if n_samples * len(result.feature_weights) <= most_cells:
-            builders["matrix.csv"] = lambda: matrix_to_csv(result.matrix)
+            builders["matrix.csv"] = lambda: [matrix_to_csv(result.matrix)]
         if has_consensus(result) and n_samples**2 <= most_cells:
-            builders["consensus.csv"] = lambda: matrix_to_csv(result.consensus(self.k))
-        builders["spec.json"] = lambda: result.spec.model_dump_json(indent=2).encode()
-        builders[SUMMARY] = lambda: json.dumps(result.summary(), indent=2).encode()
+            builders["consensus.csv"] = lambda: [matrix_to_csv(result.consensus(self.k))]
+        builders["spec.json"] = lambda: [result.spec.model_dump_json(indent=2).encode()]
+        builders[SUMMARY] = lambda: [json.dumps(result.summary(), indent=2).encode()]
         return builders
 
-    def unasked(self, most_cells: int) -> dict[str, bytes]:
-        """The contents of a folder or an archive, by file name, but for result.json."""
+    def unasked(self) -> Iterator[tuple[str, Pieces]]:
+        """The names and contents of the files of a folder or an archive, but for result.json."""
         left_out = {SUMMARY, *(f"{row.name}.csv" for row in registry.all_tables() if row.use == "on_request")}
-        builders = {name: build for name, build in self.builders(most_cells).items() if name not in left_out}
-        # The statistics come first, on every core. The report's Python then runs beside Arrow's writing.
-        for entry in tables.unasked(self.result):
-            self.table(entry.name)
-        contents = parallel(lambda build: build(), builders.values())
-        return {_name(name, self.view): content for name, content in zip(builders, contents, strict=True)}
+        for name, build in self.builders(MOST_CELLS_UNASKED).items():
+            if name not in left_out:
+                yield _name(name, self.view), build()
 
-    def _csv(self, name: str) -> bytes:
-        return csv_bytes(self.table(name))
+    def _csv(self, name: str) -> Pieces:
+        return csv_pieces(self.table(name))
 
     def _workbook(self) -> bytes:
         result, sheets = self.result, {}
@@ -88,10 +91,9 @@ class Files:
             contents.append(("", "The split shown", self.k, result.evidence_at(self.k)))
         for entry in tables.unasked(result):
             frame = whole = self.table(entry.name)
-            if "feature" in whole:
-                frame = (whole.groupby("cluster") if "cluster" in whole else whole).head(MOST_FEATURES_IN_A_SHEET)
-            csv = _name(f"{entry.name}.csv", self.view)
-            cut = f"The first {MOST_FEATURES_IN_A_SHEET:,} features of each ranking; {csv} has all. "
+            for most in (most for column, most in MOST_IN_A_SHEET.items() if column in whole):
+                frame = (whole.groupby("cluster") if "cluster" in whole else whole).head(most)
+            cut = f"The top of each ranking; {_name(f'{entry.name}.csv', self.view)} has every row. "
             sheets[entry.name] = frame
             description = cut * (len(frame) < len(whole)) + entry.caption
             contents.append((entry.name, entry.title, self.k if entry.by_k else None, description))

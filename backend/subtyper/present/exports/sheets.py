@@ -3,6 +3,7 @@
 Arrow turns numbers into text twenty times faster than pandas. Its own CSV writer would put every text in quotes.
 """
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,7 +20,8 @@ _FORMULA = r"^[=+\-@\t\r]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 # A bare carriage return is quoted too, so that no text can start a row.
 _NEEDS_QUOTES = r'[,"\r\n]'
-CELLS_AT_ONCE = 100_000
+# Threads share the blocks. A few at a time are in memory: the markers of a methylation array are half a gigabyte.
+CELLS_IN_A_BLOCK, BLOCKS_AT_ONCE = 100_000, 32
 
 
 def _text(text: str) -> Any:
@@ -34,7 +36,8 @@ def _joined(*parts: Texts | str, between: str = "") -> Texts:
 def _fields(column: pd.Series) -> Texts:
     """A number keeps every digit."""
     is_number = column.dtype.kind in "iuf"
-    values = pa.array(column if is_number else column.astype("string"), from_pandas=True)
+    is_plain = is_number or pd.api.types.infer_dtype(column) == "string"
+    values = pa.array(column if is_plain else column.astype("string"), from_pandas=True)
     texts = values.cast(pa.large_string()).fill_null("")
     if is_number or not pc.any(pc.match_substring_regex(texts, f"{_FORMULA}|{_NEEDS_QUOTES}")).as_py():
         return texts
@@ -54,13 +57,19 @@ def _lines(columns: list[Texts]) -> bytes:
 
 
 def _blocks(frame: pd.DataFrame) -> list[pd.DataFrame]:
-    return [frame.iloc[rows] for rows in slices(len(frame), 1 + CELLS_AT_ONCE // frame.shape[1])]
+    return [frame.iloc[rows] for rows in slices(len(frame), 1 + CELLS_IN_A_BLOCK // frame.shape[1])]
+
+
+def csv_pieces(frame: pd.DataFrame) -> Iterator[bytes]:
+    """The columns, without the index. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    yield _header(list(frame.columns))
+    blocks = _blocks(frame)
+    for some in slices(len(blocks), BLOCKS_AT_ONCE):
+        yield from parallel(lambda block: _lines([_fields(column) for _, column in block.items()]), blocks[some])
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """The columns, without the index. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    lines = parallel(lambda block: _lines([_fields(column) for _, column in block.items()]), _blocks(frame))
-    return b"".join([_header(list(frame.columns)), *lines])
+    return b"".join(csv_pieces(frame))
 
 
 def to_csv(frame: pd.DataFrame) -> str:

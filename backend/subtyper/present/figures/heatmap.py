@@ -55,7 +55,9 @@ def _layer_numbers(result: Findings) -> Ints:
 
 def _values(result: Findings, features: Ints, samples: Ints) -> Plot:
     """Each feature on a scale of its own, over all the samples, so that zooming changes no colour."""
-    x = result.cohort.values(features).T
+    x, measured = result.cohort.values(features).T, result.cohort.measured(features).T
+    typical = np.where(measured, x, 0).sum(axis=1, keepdims=True) / measured.sum(axis=1, keepdims=True).clip(1)
+    x = np.where(measured, x, typical)
     cells = {"customdata": x[:, samples], "hovertemplate": "%{x}<br>%{y}: %{customdata:.4~g}<extra></extra>"}
     if result.cohort.is_sparse and not result.fusion:
         x = x - x.min(axis=1, keepdims=True)

@@ -1,5 +1,6 @@
 """The HTML templates. They escape everything that they are given."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from subtyper.present.drawing.style import group_colour
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+UNDEFINED = "undefined"
 _HEADINGS = {
     "cluster": "Group",
     "k": "k",
@@ -21,6 +23,10 @@ _HEADINGS = {
     "p_value": "p",
     "p_adjusted": "Adjusted p",
     "proportional_p_value": "Proportional p",
+    "n_genes": "Size",
+    "auc": "AUC",
+    "best_cluster": "At the strongest split",
+    "in_group_proportion": "In-group proportion",
     "n_in": "n in",
     "n_out": "n out",
     "fdr": "FDR",
@@ -34,6 +40,8 @@ _SURNAMES = ("Calinski-Harabasz", "Davies-Bouldin", "Tang-Sun-Sun", "Xie-Beni")
 
 
 def heading(column: str) -> str:
+    if re.fullmatch(r"k\d+", column):
+        return f"k = {column[1:]}"
     for name in _SURNAMES:
         column = column.replace(name.lower().replace("-", "_"), name)
     return _HEADINGS.get(column, column[0].upper() + column[1:].replace("_", " "))
@@ -41,7 +49,7 @@ def heading(column: str) -> str:
 
 def cell(value: Any) -> str:
     if pd.isna(value):
-        return "undefined"
+        return UNDEFINED
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
@@ -66,8 +74,8 @@ def columns(frame: pd.DataFrame) -> list[Column]:
         titles = frame.get("group_name", frame[name]).tolist()
         return Column(heading(name), list(map(cell, titles)), colours=list(map(group_colour, frame[name])))
 
-    filled = (name for name in frame if (frame[name].notna() & frame[name].astype(str).ne("")).any())
-    return [column(name) for name in filled if name != "group_name"]
+    every = (column(name) for name in frame if name != "group_name")
+    return [each for each in every if set(each.cells) - {UNDEFINED, ""}]
 
 
 @cache

@@ -72,6 +72,23 @@ def time_course(rng: Generator) -> Cohort:
     return Cohort(signal + rng.normal(size=signal.shape))
 
 
+def cycle(rng: Generator) -> Cohort:
+    angle = rng.uniform(0, 2 * np.pi, _size(rng))
+    return Cohort(_measured(rng, np.column_stack([np.cos(angle), np.sin(angle)]) * rng.uniform(0.6, 2)))
+
+
+def branches(rng: Generator) -> Cohort:
+    """Three even gradients that start from one point."""
+    branch = rng.integers(3, size=_size(rng))
+    return Cohort(_measured(rng, np.eye(3)[branch] * rng.uniform(0, 3, (len(branch), 1))))
+
+
+def turnover(rng: Generator) -> Cohort:
+    """Mostly-zero counts of taxa that each thrive at one place along a gradient."""
+    thriving = np.exp(-0.5 * ((rng.random((_size(rng), 1)) - rng.uniform(-0.2, 1.2, 300)) / 0.2) ** 2)
+    return Cohort(sequenced(rng, rng.lognormal(0, 1.5, 300) * thriving, (0.1, 0.5)))
+
+
 def count_gradient(rng: Generator) -> Cohort:
     trend = _even(rng, _size(rng)) * rng.normal(0, 0.6, 300)
     return Cohort(sequenced(rng, rng.lognormal(0, 1.5, 300) * np.exp(trend), (1, 10)))
@@ -124,6 +141,13 @@ def plates(rng: Generator, n_clusters: int = 1) -> Cohort:
     return Cohort(values, groups, {"plate": [f"plate {each}" for each in plate]})
 
 
+def drifting_groups(rng: Generator) -> Cohort:
+    groups = np.arange(_size(rng)) % rng.integers(2, 5)
+    order = rng.permutation(len(groups))
+    values = _measured(rng, 4 * order[:, None] / len(order)) + _marked(groups, 2)
+    return Cohort(values, groups, {"injection_order": order})
+
+
 def groups_on_a_gradient(rng: Generator) -> Cohort:
     """The gradient holds from half to five times the variance that the groups do."""
     groups = np.arange(_size(rng)) % rng.integers(2, 5)
@@ -167,6 +191,9 @@ WITHOUT_GROUPS: dict[str, Callable[[Generator], Cohort]] = {
     "A gradient in counts": count_gradient,
     "An arc": arc,
     "A time course": time_course,
+    "A cycle": cycle,
+    "Three branches": branches,
+    "Taxa that replace each other": turnover,
     "Samples entered twice": twins,
     "Missing values": gaps,
     "Sex-linked genes": sexes,
@@ -180,6 +207,7 @@ WITH_GROUPS: dict[str, Callable[[Generator], Cohort]] = {
     "Proteins detected in one group": undetected,
     "20 samples of 2,000": rare_group,
     "Groups under stronger plates": partial(plates, n_clusters=3),
+    "Groups under a stronger drift": drifting_groups,
     "Groups with repeated visits": partial(visits, n_clusters=3),
     "Groups across a gradient": groups_on_a_gradient,
 }

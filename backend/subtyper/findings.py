@@ -329,7 +329,7 @@ class Findings:
         return {k: Grouping(self.cohort, self.labels(k).to_numpy(dtype=int) - 1) for k in self.ks}
 
     def nuisances(self, k: int | None = None) -> list[Notice]:
-        return nuisance_notices(self.grouping(k), self.recipe, self.kind, self.depth)
+        return nuisance_notices(self.grouping(k), self.prepared)
 
     @cached_property
     def representatives(self) -> Ints:

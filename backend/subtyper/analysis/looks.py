@@ -23,6 +23,7 @@ from subtyper.formats import Dataset
 from subtyper.layers.inputs import Data
 from subtyper.layers.joint import Joint, prepare_any
 from subtyper.numerics.arrays import Floats, Ints
+from subtyper.numerics.blocks import doubles
 from subtyper.numerics.work import Work
 from subtyper.options.spec import Spec
 from subtyper.prepare.prepared import Arranged, Prepared
@@ -58,8 +59,8 @@ def _look(dataset: Data, prepared: Prepared, arranged: Arranged, work: Work) -> 
     if not recipe.nulls:
         return look
     if kind in ("continuous", "intensities") and not look.fusion:
-        some = prepared.data.matrix.iloc[:, prepared.preparation.columns[_evenly(len(prepared.preparation.columns))]]
-        look = replace(look, off_scale=on_another_scale(some.to_numpy(dtype=float)[arranged.rows]))
+        some = doubles(prepared.data.values[:, _evenly(prepared.preparation.columns)])
+        look = replace(look, off_scale=on_another_scale(some[arranged.rows]))
     candidates = one_of_each(units)
     rows, outliers = select_samples(
         Space.of(x, metric), candidates[~np.isin(candidates, look.off_scale)], kind != "binary"
@@ -73,8 +74,8 @@ def _look(dataset: Data, prepared: Prepared, arranged: Arranged, work: Work) -> 
     return look
 
 
-def _evenly(count: int) -> slice:
-    return slice(None, None, -(-count // _FEATURES_INSPECTED))
+def _evenly(columns: Ints) -> Ints:
+    return columns[:: -(-len(columns) // _FEATURES_INSPECTED)]
 
 
 def _tested(dataset: Data, look: Look, work: Work) -> Look:
@@ -90,19 +91,16 @@ def _tested(dataset: Data, look: Look, work: Work) -> Look:
 
 def _misleading_depth(dataset: Data, look: Look) -> Floats | None:
     """The depths of the tested samples, if what follows them is the depth's own doing."""
-    prepared, columns = look.prepared, look.arranged.columns
+    prepared, recipe, samples = look.prepared, look.prepared.recipe, look.arranged.rows[look.rows]
     if prepared.preparation.kind != "counts" or not isinstance(dataset, Dataset):
         return None
-    samples: Ints = look.arranged.rows[look.rows]
-    names, features = prepared.data.matrix.axes
-    counts = dataset.matrix.reindex(index=names[samples], columns=features[columns[_evenly(len(columns))]])
-    depth, is_logged = prepared.depth[samples], prepared.recipe.transform in ("log", "clr", "asinh")
-    is_normalised = prepared.recipe.normalize != "none" or prepared.recipe.transform in (
-        "clr",
-        "hellinger",
-        "proportions",
-    )
-    return None if is_normalised and outlasts_thinning(counts.to_numpy(dtype=float), depth, is_logged) else depth
+    depth, (names, features) = prepared.depth[samples], prepared.data.matrix.axes
+    rows = dataset.matrix.index.get_indexer(names[samples])  # -1 for merged replicates
+    if rows.min() < 0 or (recipe.normalize == "none" and recipe.transform not in ("clr", "hellinger", "proportions")):
+        return depth
+    columns = dataset.matrix.columns.get_indexer(features[_evenly(look.arranged.columns)])
+    counts = doubles(dataset.values[:, columns][rows])
+    return None if outlasts_thinning(counts, depth, recipe.transform in ("log", "clr", "asinh")) else depth
 
 
 def _underneath(dataset: Data, spec: Spec, look: Look, work: Work) -> Look:

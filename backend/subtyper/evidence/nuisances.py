@@ -1,4 +1,4 @@
-"""What could have made the groups by accident: batch and depth."""
+"""What could have made the groups by accident: batch, depth and missing values."""
 
 import pandas as pd
 
@@ -12,9 +12,9 @@ from subtyper.describe.associations import (
 )
 from subtyper.describe.grouping import Grouping
 from subtyper.errors import Notice, listed
-from subtyper.options.kinds import Kind
 from subtyper.options.spec import Spec, named
 from subtyper.prepare.annotation_names import words_of
+from subtyper.prepare.prepared import Prepared
 from subtyper.prepare.technical import erased_shares, is_handling
 
 _DEPTH_WORDS = {"reads", "libsize", "ncount"}
@@ -24,16 +24,18 @@ _TOTALS = {
     "intensities": ("total signal", 1.5),
     "binary": ("burden (features per sample)", 3.0),
 }
+_MORE_MISSING = 1.5
 
 
-def nuisance_notices(grouping: Grouping, recipe: Spec, kind: Kind, depth: pd.Series) -> list[Notice]:
-    """Where the groups follow a batch, or the depth of the samples."""
+def nuisance_notices(grouping: Grouping, prepared: Prepared) -> list[Notice]:
+    """Where the groups follow a batch, the depth of the samples, or how many values they lack."""
+    recipe = prepared.recipe
     notices = [
         _batch_effect(grouping, name, recipe)
         for name in variables(grouping.cohort)
         if name == recipe.batch or is_handling(name, grouping.cohort.annotations[name])
     ]
-    return [notice for notice in (*notices, _depth_effect(grouping, kind, depth)) if notice]
+    return [notice for notice in (*notices, _depth_effect(grouping, prepared)) if notice]
 
 
 def _batch_effect(grouping: Grouping, name: str, recipe: Spec) -> Notice | None:
@@ -54,14 +56,16 @@ def _batch_effect(grouping: Grouping, name: str, recipe: Spec) -> Notice | None:
     return Notice("batch_effect", f"The groups {verb} '{name}', which looks like a batch ({in_words(found)}). {advice}")
 
 
-def _depth_effect(grouping: Grouping, kind: Kind, totals: pd.Series) -> Notice | None:
+def _depth_effect(grouping: Grouping, prepared: Prepared) -> Notice | None:
     depths = [
         (f"'{name}'", _TOTALS["counts"][1], column)
         for name, column in variables(grouping.cohort).items()
         if _DEPTH_WORDS.intersection(words_of(name)) and not is_category(column)
     ]
-    if kind in _TOTALS:
-        depths.insert(0, (*_TOTALS[kind], totals))
+    if (kind := prepared.preparation.kind) in _TOTALS:
+        depths.insert(0, (*_TOTALS[kind], pd.Series(prepared.depth)))
+    if prepared.missing is not None:
+        depths.append(("the percentage of missing values", _MORE_MISSING, pd.Series(100 * prepared.missing.mean(axis=1))))
     for name, ratio, depth in depths:
         medians = depth.groupby(grouping.labels).median()
         found = compare_groups(grouping.labels, depth) if medians.max() > ratio * medians.min() >= 0 else None

@@ -48,7 +48,7 @@ def judge(look: Look, solution: Solution) -> Verdict:
     p_values = pd.Series(evidence.p_values if evidence else [], evidence.ks if evidence else range(0), float)
     if evidence is None:
         answer = _untested(look, solution.preferred_k(None))
-    elif look.has_groups and (allowed := ((p_values <= ALPHA) & large[p_values.index]).to_numpy()).any():
+    elif (allowed := evidence.allowed & large[p_values.index].to_numpy()).any():
         answer = _groups(look, evidence, solution, allowed)
     else:
         answer = _no_groups(look, evidence, solution, min(p_values[p_values > ALPHA], default=1.0))

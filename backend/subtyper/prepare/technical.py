@@ -44,12 +44,14 @@ class Technical:
 
 
 def is_handling(name: str, values: pd.Series) -> bool:
-    """Whether an annotation says where, when or how samples were collected or measured."""
+    """Whether its name, or values such as "plate 2", say where, when or how samples were collected or measured."""
     words = set(words_of(name))
-    if not (is_technical(name) or words & _MAYBE_HANDLING) or (words & _ABOUT_THE_PATIENT and "source" not in words):
+    if words & _ABOUT_THE_PATIENT and "source" not in words:
         return False
-    levels = values.dropna().unique()[:_MOST_LEVELS] if "site" in words else []
-    return _PLACES_IN_THE_BODY.isdisjoint(word for level in levels for word in words_of(level))
+    levels = [] if pd.api.types.is_numeric_dtype(values) else values.dropna().unique()[:_MOST_LEVELS]
+    if "site" in words:
+        return _PLACES_IN_THE_BODY.isdisjoint(word for level in levels for word in words_of(level))
+    return bool(is_technical(name) or words & _MAYBE_HANDLING or (len(levels) and all(map(is_technical, levels))))
 
 
 def technical_variables(annotations: pd.DataFrame, batch: str | None = None) -> list[Technical]:

@@ -114,6 +114,6 @@ def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: floa
     if (evidence.is_like_a_continuum and components.n_signal) or has_gradient(components):
         places = places_on_gradient(look.embedded(), look.rows, components)
         gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
-        if is_shared(gradient):
+        if is_shared(gradient) or look.prepared.preparation.kind == "distances":
             return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)
     return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])

@@ -43,7 +43,7 @@ def beside_groups(look: Look) -> list[str]:
         if corrected.erased:
             sentences.append(f"That also took out some of the differences by {_quoted(list(corrected.erased))}.")
     if look.removed:
-        sentences.append(f"The gradient, {_led_by(look, look.removed)}, was taken out.")
+        sentences.append(f"The gradient was taken out{_led_by(look, look.removed, '; it is')}.")
     if found := look.confounding:
         within = ", but there are groups within it too" if found.groups_within else ""
         sentences.append(f"The groups partly follow '{found.variable.name}'{within}.")
@@ -66,7 +66,7 @@ def confounded(k: int, found: Confounding) -> str:
 
 def continuum(look: Look, k: int, gradient: Gradient) -> str:
     opening = f"{k} groups, as asked, but no" if isinstance(look.prepared.recipe.k, int) else "No"
-    sentence = f"{opening} distinct groups: the samples lie along a gradient, {_led_by(look, gradient)}."
+    sentence = f"{opening} distinct groups: the samples lie along a gradient{_led_by(look, gradient)}."
     if found := look.confounding:
         sentence += f" They differ by '{found.variable.name}', which is technical, and may be its cause."
     return sentence
@@ -109,13 +109,14 @@ def at_k(k: int, p_value: float | None, is_large: bool, outcome: Outcome, best_k
     answer = {
         "groups": f"The analysis found {best_k}." * (k != best_k),
         "confounded": "The groups follow a technical annotation.",
-        "continuum": "The samples lie along a gradient.",
+        "continuum": "The analysis found no distinct groups.",
         "none": "The analysis found no groups.",
     }[outcome]
     if k in supported:
         own = f"{k} groups are well supported ({_p(p_value)})."
     elif p_value > ALPHA:
-        own = f"{k} groups are not well supported: they are no more stable than chance ({_p(p_value)})."
+        why = "no more distinct than the parts of a gradient" if outcome == "continuum" else "no more stable than chance"
+        own = f"{k} groups are not well supported: they are {why} ({_p(p_value)})."
     elif not is_large:
         own = f"{k} groups are not well supported: one has under {FEWEST_UNITS} independent samples ({_p(p_value)})."
     else:
@@ -165,8 +166,9 @@ def _nulls(trials: list[Trial]) -> str:
     return ", and ".join(f"{len(trial.nulls):,} {trial.words}" for trial in trials)
 
 
-def _led_by(look: Look, gradient: Gradient) -> str:
-    return f"led by {listed(look.prepared.data.feature_names.loc[list(gradient.features)[:_FEATURES_NAMED]])}"
+def _led_by(look: Look, gradient: Gradient, opening: str = ",") -> str:
+    names = look.prepared.data.feature_names.loc[list(gradient.features)[:_FEATURES_NAMED]]
+    return "" if look.prepared.preparation.kind == "distances" else f"{opening} led by {listed(names)}"
 
 
 def _quoted(names: list[str]) -> str:

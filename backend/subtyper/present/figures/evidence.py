@@ -43,7 +43,8 @@ def stability(result: Findings, k: int, view: View) -> Plot:
         style.line(ks, median, "Their median", mode="lines", line=dashes),
         _score(result, "stability", "Your data") | {"legendrank": 1},
     ]
-    note = f"Over all k together, {p_in_words(result.p_value)}."
+    own = result.p_value_at(k) is not None
+    note = result.evidence_at(k) if own else f"Over all k together, {p_in_words(result.p_value)}."
     return _against_k(result, k, style.axis("Stability"), data, note=note, legend=style.LEGEND_BELOW)
 
 
@@ -96,10 +97,10 @@ FIGURES = [
         "Stability against chance",
         "Stability is the share of the variance that samples have in common with those that they keep clustering "
         "with. The band holds 95% of simulated data sets like yours, but without groups. Only a line above it is "
-        "evidence of groups.",
+        "evidence of groups, and a gradient can lie above it too: the p-value also allows for that.",
         "evidence",
         stability,
-        lambda result: result.p_value is not None,
+        lambda result: "stability" in result.table,
         order=10,
     ),
     Figure(

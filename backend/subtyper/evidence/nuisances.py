@@ -65,7 +65,9 @@ def _depth_effect(grouping: Grouping, prepared: Prepared) -> Notice | None:
     if (kind := prepared.preparation.kind) in _TOTALS:
         depths.insert(0, (*_TOTALS[kind], pd.Series(prepared.depth)))
     if prepared.missing is not None:
-        depths.append(("the percentage of missing values", _MORE_MISSING, pd.Series(100 * prepared.missing.mean(axis=1))))
+        depths.append(
+            ("the percentage of missing values", _MORE_MISSING, pd.Series(100 * prepared.missing.mean(axis=1)))
+        )
     for name, ratio, depth in depths:
         medians = depth.groupby(grouping.labels).median()
         found = compare_groups(grouping.labels, depth) if medians.max() > ratio * medians.min() >= 0 else None

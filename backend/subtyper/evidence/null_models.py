@@ -30,6 +30,8 @@ class NullModel:
     draw: nulls.Null
     clustered: Callable[[Floats], Floats] = np.asarray
     """What becomes of the real values, and of each null, before they are clustered."""
+    is_gaussian: bool = False
+    """Whether it is one cloud with the data's covariance."""
 
 
 def null_models(
@@ -95,7 +97,7 @@ def _cloud(x: Floats, metric: Metric, depth: Floats | None, batches: Ints) -> Nu
     cloud = nulls.in_parts(batches, lambda rows: nulls.one_cloud(x[rows], _trends(depth, rows)))
     if metric.distance in _NEED_TRUE_ZERO:
         return NullModel(words, x, metric, basis, lambda rng: np.maximum(cloud(rng), x.min(axis=0)))
-    return NullModel(words, x, metric, basis, cloud)
+    return NullModel(words, x, metric, basis, cloud, is_gaussian=True)
 
 
 def _shuffled(x: Floats, metric: Metric, depth: Floats | None, batches: Ints, recipe: Recipe) -> NullModel:

@@ -48,7 +48,7 @@ class Evidence:
     trials: list[Trial]
     """Against nulls that went through the recipe. The first guides the choice of k."""
     shape_trials: list[Trial]
-    """Against continua. There are none if the data failed against the others first."""
+    """Against continua. There are none if the data failed against the others first, or if those will do."""
 
     @property
     def is_like_a_continuum(self) -> bool:
@@ -106,8 +106,11 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
     recipe = _tested_recipe(recipe, guide.real, ks)
     real, labelings = _score_data(guide, recipe, ks)
     components = Components.of(guide.real, guide.metric, guide.basis)
-    # Where a continuum is likely, its quick test goes first, and may spare most of the other nulls.
-    shape_trials = _against_continua(components, recipe.nulls, work, _EARLY) if components.are_few_and_strong else []
+    # A Gaussian cloud is the right continuum for a Gaussian factor, and more tests would only lose weak groups.
+    needs_shapes = not (guide.is_gaussian and components.are_one_faint_factor)
+    shape_trials = []
+    if needs_shapes and components.are_few_and_strong:  # a continuum is likely, and would spare most other nulls
+        shape_trials = _against_continua(components, recipe.nulls, work, _EARLY)
     trials, edges = list[Trial](), np.linspace(_EARLY[1], _LATE[0], len(makers) + 1)
 
     def is_settled(trial: Trial) -> bool:
@@ -128,7 +131,8 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
         if _joint(trials).min() > ALPHA or _fails(shape_trials):
             break
     else:
-        shape_trials = shape_trials or _against_continua(components, recipe.nulls, work, _LATE)
+        if needs_shapes and not shape_trials:
+            shape_trials = _against_continua(components, recipe.nulls, work, _LATE)
     return Evidence(recipe, ks, labelings, components, Ranking(real, trials[0].nulls), trials, shape_trials)
 
 

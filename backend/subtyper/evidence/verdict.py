@@ -111,7 +111,7 @@ def _groups(look: Look, evidence: Evidence, solution: Solution, allowed: Bools) 
 
 def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: float) -> _Answer:
     k, components = solution.preferred_k(evidence.ks[evidence.ranking.crispest()]), evidence.components
-    if (evidence.is_like_a_continuum and components.n_signal) or has_gradient(components):
+    if has_gradient(components, evidence.is_like_a_continuum):
         places = places_on_gradient(look.embedded(), look.rows, components)
         gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
         if is_shared(gradient) or look.prepared.preparation.kind == "distances":

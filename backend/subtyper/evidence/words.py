@@ -115,7 +115,9 @@ def at_k(k: int, p_value: float | None, is_large: bool, outcome: Outcome, best_k
     if k in supported:
         own = f"{k} groups are well supported ({_p(p_value)})."
     elif p_value > ALPHA:
-        why = "no more distinct than the parts of a gradient" if outcome == "continuum" else "no more stable than chance"
+        why = (
+            "no more distinct than the parts of a gradient" if outcome == "continuum" else "no more stable than chance"
+        )
         own = f"{k} groups are not well supported: they are {why} ({_p(p_value)})."
     elif not is_large:
         own = f"{k} groups are not well supported: one has under {FEWEST_UNITS} independent samples ({_p(p_value)})."

@@ -26,6 +26,9 @@ _SMOOTH = 0.6
 # Compact groups would lie well apart if the first component had this many times the variance of noise: alone, and where
 # others stand out too.
 _STRONG_ALONE, _STRONG = 3, 8
+# A component with less than this many times the variance of noise is too faint for a bend to matter. One Gaussian
+# component in ten is more skewed, or flatter, than these many standard errors.
+_FAINT, _SKEWED, _FLAT = 5, 1.65, 1.28
 # A curve starts from a tour of at most this many clusters, of at least so many samples on average.
 _STOPS, _SAMPLES_AT_A_STOP = 12, 4
 # The share, of what stands out from the noise, that three components must hold for density to be seen in them.
@@ -75,6 +78,15 @@ class Components:
         excess = self.squares[: self.n_signal] - self.noise
         is_strong = 0 < (_STRONG if self.n_signal > 1 else _STRONG_ALONE) * self.noise < self.squares[0]
         return bool(is_strong and excess[:3].sum() > _FEW_DIRECTIONS * excess.sum()) or self.curve is not None
+
+    @property
+    def are_one_faint_factor(self) -> bool:
+        """Whether little stands out from the noise, and the first component is neither flat nor skewed."""
+        if self.n_signal > 2 or not self.squares.size or self.squares[0] > _FAINT * self.noise:
+            return False
+        standard, n_samples = self.scores[:, 0] / self.scores[:, 0].std(), len(self.scores)
+        skew, flatness = np.mean(standard**3) / np.sqrt(6), (3 - np.mean(standard**4)) / np.sqrt(24)
+        return bool(skew * np.sqrt(n_samples) < _SKEWED and flatness * np.sqrt(n_samples) < _FLAT)
 
     @cached_property
     def curve(self) -> Curve | None:

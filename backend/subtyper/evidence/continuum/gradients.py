@@ -25,12 +25,13 @@ _MOST_DEPENDENCE = 0.15
 _APART, _CLEARLY = 1.3 * EVEN, 3.5
 
 
-def has_gradient(components: Components) -> bool:
-    """Whether one direction stands far out from the rest."""
+def has_gradient(components: Components, is_like_a_continuum: bool) -> bool:
+    """Whether there are samples enough to show one, and the test found it or one direction stands far out."""
     squares = components.squares
-    if len(components.scores) >= _FEWEST_SAMPLES and len(squares) > 1 and squares[0] > _AHEAD * squares[1]:
-        return True
-    return bool(components.noise and components.n_signal and squares[0] > _DOMINANT * squares.sum())
+    if len(components.scores) < _FEWEST_SAMPLES or not components.n_signal:
+        return False
+    is_ahead = len(squares) > 1 and squares[0] > _AHEAD * squares[1]
+    return bool(is_like_a_continuum or is_ahead or (components.noise and squares[0] > _DOMINANT * squares.sum()))
 
 
 def is_shared(gradient: Gradient) -> bool:

@@ -135,3 +135,15 @@ def test_the_command(first, tmp_path):
     assert CliRunner().invoke(main, ["predict", str(out), str(file), "--keep", "--name", "later"]).exit_code == 0
     loaded = subtyper.load(out)
     assert (list(loaded.validations), list(loaded.predictions)) == (["second.csv"], ["later"])
+
+
+def test_the_commands_take_layers(tmp_path):
+    def layers(seed):
+        frame = cohort((20, 16), seed, effect=3)[0]
+        return {"rna": frame.iloc[:, ::2], "protein": frame.iloc[:, 1::2]}
+
+    subtyper.run(layers(0), k=2, nulls=0, resamples=40).save(out := tmp_path / "out")
+    layers(1)["protein"].to_csv(file := tmp_path / "protein.csv")
+    done = CliRunner().invoke(main, ["validate", str(out), "--layer", f"protein={file}", "--keep"])
+    assert (done.exit_code, done.stdout.splitlines()[0]) == (0, "Both groups replicate in these 36 samples.")
+    assert "--layer NAME=FILE" in CliRunner().invoke(main, ["predict", str(out), str(file)]).output

@@ -200,7 +200,7 @@ class Result(Findings):
 
         Args:
             new_samples: Anything that `subtyper.read` takes, or a Dataset, with values as they were measured. Human
-                genes may have other ids than in the analysis.
+                genes may have other ids than in the analysis. For layers, a dict by name of any of them.
             k: The number of groups. By default the strongest split.
 
         Returns:

@@ -68,7 +68,7 @@ def place(reference: Reference, new: Dataset, own_batches: bool = False) -> Plac
         known[:, levelled], reference.labels, np.where(missing, np.nan, values)[:, levelled]
     ):
         _check_alignable(len(values))
-        if value_kind(match.values(slice(1000), np.flatnonzero(match.sources != ABSENT))) != prepared.preparation.kind:
+        if value_kind(match.values(slice(200), np.flatnonzero(match.sources != ABSENT))) != prepared.preparation.kind:
             values = _on_their_own_terms(match, clustered)
         gappy = np.where(missing, np.nan, values)[:, shared]
         values[:, shared], sureness = platform.align(known[:, shared], reference.labels, gappy)

@@ -22,7 +22,7 @@ NARROWEST, WIDEST = 0.5, 1.5
 """The spread of a cohort on the same platform, over that within the known groups and that of all the known samples."""
 LEVEL_ERROR = 0.2
 """How far a cohort's mean profile may mislead about its groups, as a share of the distance between them."""
-MOST_SAMPLES_FITTED, MOST_COMPONENTS = 500, 20
+MOST_SAMPLES_FITTED, MOST_FEATURES_COMPARED, MOST_COMPONENTS = 500, 500, 20
 _SD_OVER_MAD = 1.4826
 
 
@@ -49,9 +49,10 @@ class Groups:
 
 def is_another_platform(known: Floats, labels: Ints, new: Floats) -> bool:
     """Whether the typical feature has moved or changed its spread, in a way that no known kind of sample explains."""
-    usable = (np.ptp(known, axis=0) > 0) & ~np.isnan(new).all(axis=0)
-    if usable.sum() < FEWEST_FEATURES:
+    usable = np.flatnonzero((np.ptp(known, axis=0) > 0) & ~np.isnan(new).all(axis=0))
+    if len(usable) < FEWEST_FEATURES:
         return False
+    usable = usable[:: 1 + len(usable) // MOST_FEATURES_COMPARED]
     known, new = known[:, usable], _tamed(new[:, usable])
     mean, sd = known.mean(axis=0), known.std(axis=0, ddof=1)
     offsets = (np.nanmedian(new, axis=0) - np.median(known, axis=0)) / sd
@@ -60,9 +61,9 @@ def is_another_platform(known: Floats, labels: Ints, new: Floats) -> bool:
     groups, spreads = Groups.of(known, labels), np.nanstd(new, axis=0)
     if np.median(spreads / sd) > WIDEST or np.median(spreads / np.sqrt(groups.within)) < NARROWEST:
         return True
-    some = (known[:: 1 + len(known) // MOST_SAMPLES_FITTED] - mean) / sd
-    components = _axes(some, min(MOST_COMPONENTS, len(some) // 4, usable.sum() // 10))
-    biology = _axes(np.vstack([components.T, (groups.means - mean) / sd]), usable.sum() // 2)
+    some = (known[:: 1 + len(known) // (10 * MOST_COMPONENTS)] - mean) / sd
+    components = _axes(some, min(MOST_COMPONENTS, len(some) // 4, len(usable) // 10))
+    biology = _axes(np.vstack([components.T, (groups.means - mean) / sd]), len(usable) // 2)
     unexplained = _SD_OVER_MAD * np.median(np.abs(offsets - biology @ (biology.T @ offsets)))
     return bool(unexplained**2 > LEAST_OFFSET**2 + 2 * (1 / len(new) + 1 / len(known)))
 

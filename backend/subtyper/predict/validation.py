@@ -8,7 +8,7 @@ import pandas as pd
 from subtyper.cluster.distances import Space
 from subtyper.describe.identifiers import find_identifiers
 from subtyper.describe.statistics import replication
-from subtyper.describe.statistics.markers import holm
+from subtyper.describe.statistics.markers import holm, standardised
 from subtyper.describe.validation import Validation
 from subtyper.errors import InputError
 from subtyper.findings import Findings
@@ -47,7 +47,7 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
         )
     counted = counted[:: 1 + (len(counted) - 1) // MOST_SUBJECTS_TESTED]
     groups, features = Groups.of(known, reference.labels), reference.matrix.columns[shared]
-    z = _standardised(x[counted])
+    z = standardised(x[counted])
     expected, found = _effects(groups, z, labels[counted])
     metric = reference.metric.take(shared, reference.matrix.to_numpy())
     table = _groups(z, labels[counted], Space.of(x[counted], metric).pairwise(), expected, found)
@@ -66,10 +66,6 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
     )
     shown, aligned = new.annotations.drop(columns=list(withheld)), placed.sureness is not None
     return Validation(table, assigned, effects.dropna(), gappy.iloc[:, markers], shown, units, len(features), aligned)
-
-
-def _standardised(x: Floats) -> Floats:
-    return np.asarray((x - x.mean(axis=0)) / np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf))
 
 
 def _effects(groups: Groups, z: Floats, labels: Ints) -> tuple[Floats, Floats]:

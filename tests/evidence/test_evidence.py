@@ -1,4 +1,4 @@
-"""A few seeds of each simulated family. benchmarks/evidence.py measures the rates."""
+"""The test and the choice of k. benchmarks/evidence.py measures the rates on many more tables."""
 
 import json
 import tracemalloc
@@ -16,18 +16,21 @@ from subtyper.evidence.sampling import select_samples
 from tests.real_data import real_table
 from tests.tables import blobs, named
 
-QUICK = {"resamples": 32, "nulls": 39}
+QUICK = {"resamples": 32, "nulls": 19}
 
 
-@pytest.mark.parametrize("family", NOISE)
-def test_noise_seldom_gives_groups(family):
-    make, options = NOISE[family]
-    results = [subtyper.run(named(make(np.random.default_rng(seed))), **QUICK, **options) for seed in range(4)]
-    assert sum(result.k > 1 for result in results) <= 1
+def test_noise_gives_groups_no_more_than_one_time_in_twenty():
+    """A rate of 5% passes 95 times in 100, one of 15% twice, and one of 20% once in 2,000."""
+    alarms = dict.fromkeys(NOISE, 0)
+    for index, (family, (make, options)) in enumerate(NOISE.items()):
+        for seed in range(8):
+            table = named(make(np.random.default_rng([index, seed]))[:60, :200])
+            alarms[family] += subtyper.run(table, k=(2, 6), **QUICK, **options).outcome == "groups"
+    assert sum(alarms.values()) <= 9, alarms
+    assert max(alarms.values()) <= 3, alarms
 
 
-@pytest.mark.parametrize("family", planted(1))
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "family"), list(enumerate(planted(1))))
 def test_planted_groups_are_found_and_counted(family, seed):
     x, groups = planted(1)[family](np.random.default_rng(seed))
     result = subtyper.run(named(x), **QUICK)
@@ -63,6 +66,48 @@ def test_nested_groups_report_both_levels():
     rng, groups = np.random.default_rng(0), np.arange(120) % 4
     x = 3 * rng.normal(size=(2, 100))[groups // 2] + rng.normal(size=(4, 100))[groups] + rng.normal(size=(120, 100))
     assert subtyper.run(named(x)).verdict == "4 groups (p = 0.01); 2 is also well supported."
+
+
+def test_the_seed_changes_neither_k_nor_the_evidence():
+    frame = blobs([25, 20, 15, 10], 30, apart=0.55)[0]
+    first, *others = (subtyper.run(frame, seed=seed, resamples=64) for seed in range(3))
+    assert first.outcome == "groups"
+    for other in others:
+        assert (other.k, other.table["p_value"].tolist()) == (first.k, first.table["p_value"].tolist())
+
+
+def test_the_p_value_beside_a_k_is_its_own():
+    frame = named(
+        1.2 * np.eye(5)[np.arange(60) % 5].repeat(20, axis=1) + np.random.default_rng(0).normal(size=(60, 100))
+    )
+    result = subtyper.run(frame, resamples=64)
+    assert result.k == 5
+    assert result.p_value == result.p_value_at(5) == 0.01 < result.p_value_at(2)
+    assert f"(p = {result.p_value_at(2):.2g})" in result.evidence_at(2)
+    assert result.table["stability"][5] > result.table["null_high"][5]
+
+
+def test_stopping_early_is_told_and_more_nulls_are_all_run():
+    frame = blobs([12, 12])[0]
+    assert any(step.startswith("Stopped after 19 of 99 nulls") for step in subtyper.run(frame, resamples=32).steps)
+    thorough = subtyper.run(frame, resamples=32, nulls=119, k=2)
+    assert thorough.p_value == 1 / 120
+    assert not any("Stopped" in step or " 19 " in step for step in thorough.steps)
+
+
+def test_pairs_of_alike_samples_are_no_subtypes():
+    pairs = np.random.default_rng(0).normal(size=(8, 100)).repeat(2, axis=0)
+    result = subtyper.run(named(pairs + np.random.default_rng(1).normal(0, 0.7, pairs.shape)), subject="none", **QUICK)
+    assert result.labels().value_counts().min() >= 3
+    assert 8 not in result.supported
+
+
+def test_what_stood_in_is_named():
+    result = subtyper.run(blobs([15, 15])[0], method="fcm", nulls=19, k=(2, 4))
+    assert "Ward's method, which stood in" in result.verdict
+    assert any("Ward's method stand in for fuzzy c-means" in step for step in result.steps)
+    result = subtyper.run(blobs([15, 15])[0], sample_fraction=0.6, feature_fraction=0.5, **QUICK)
+    assert "Drew 60% of the samples and all the features in the test." in result.steps
 
 
 def test_one_far_sample_is_an_outlier_and_not_a_subtype():

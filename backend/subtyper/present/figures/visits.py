@@ -32,12 +32,13 @@ def paths(result: Findings, k: int, view: View) -> Plot:
         marker = {"color": style.group_colour(group), "symbol": SYMBOLS[(group - 1) % len(SYMBOLS)], "size": 9}
         hover = {"text": style.texts(own["sample"]), "hovertemplate": f"%{{text}}<br>{name}<extra></extra>"}
         data.append(style.line(own["visit"], own["y"], name, mode="markers", marker=marker, **hover))
+    longest = int(shown["last"].max())
     cut = f" An even spread of {len(shown)} is drawn." * (len(shown) < len(subjects))
     return style.plot(
         data,
         note=f"{moved.sum():,} of {len(subjects):,} subjects change groups.{cut} {_order_note(result)}",
         height=max(120 + ROW_HEIGHT * len(shown), 260),
-        xaxis=style.axis("The subject's sample", tick0=1, dtick=1 + int(shown["last"].max()) // 15),
+        xaxis=style.axis("The subject's sample", tick0=1, dtick=1 + longest // 10, range=[0.5, longest + 0.5]),
         yaxis=style.row_axis(shown["name"]),
     )
 

@@ -5,11 +5,13 @@ Read each guide afterwards: its words must still be true of what it prints.
 
 import io
 import re
+import textwrap
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 GUIDES = sorted((Path(__file__).parents[1] / "docs/guides").glob("*.md"))
+WIDTH = 110
 _CODE_AND_OUTPUT = re.compile(r"^(```python\n(.*?)^```\n)(?:\n```text\n.*?^```\n)?", re.S | re.M)
 
 
@@ -20,7 +22,7 @@ def with_output(guide: str) -> str:
     def run(block: re.Match[str]) -> str:
         with redirect_stdout(io.StringIO()) as printed:
             exec(block[2], names)
-        lines = "".join(f"{line.rstrip()}\n" for line in printed.getvalue().splitlines())
+        lines = "".join(f"{textwrap.fill(line, WIDTH)}\n" for line in printed.getvalue().splitlines())
         return block[1] + f"\n```text\n{lines}```\n" * bool(lines)
 
     with TemporaryDirectory() as folder, chdir(folder):

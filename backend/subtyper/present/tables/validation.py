@@ -10,7 +10,7 @@ from subtyper.describe.survival.selection import endpoints
 from subtyper.describe.validation import Validation
 from subtyper.findings import Findings
 from subtyper.present.catalogue import TableEntry, View
-from subtyper.present.figures.validation import names_in
+from subtyper.present.figures.clinical.validation import names_in
 from subtyper.present.tables.clinical import cox_models
 from subtyper.steps import Step
 

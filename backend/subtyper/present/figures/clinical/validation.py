@@ -14,8 +14,8 @@ from subtyper.present.catalogue import Control, Figure, Plot, View
 from subtyper.present.drawing import style
 from subtyper.present.drawing.distributions import group_axis, share_bars
 from subtyper.present.drawing.window import find
+from subtyper.present.figures.clinical.survival import curves
 from subtyper.present.figures.heatmap import ROW_HEIGHT, Z_LIMIT
-from subtyper.present.figures.survival import curves
 
 MOST_COLUMNS, MOST_POINTS, STRIP = 400, 1500, 0.035
 

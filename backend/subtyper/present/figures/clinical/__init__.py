@@ -1,0 +1,1 @@
+"""The groups against annotations, survival and a second cohort."""

@@ -1,0 +1,1 @@
+"""Figures that come with a method, and the comparison with other methods."""

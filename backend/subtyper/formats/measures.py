@@ -23,9 +23,10 @@ _STATISTIC = re.compile(
 )
 # No sample, gene or metabolite is called so.
 _SURELY_STATISTIC = re.compile(
-    r"\b([pq] ?val(ue)?s?|p ?adj|adj ?p|fdr|bonferroni|anova|t ?test|fold ?change|log ?(2|10)? ?(fc|ratio)|rmse|correlation"
-    r"|st ?d ?dev|stdev|stderr|(standard|qc) deviation|r squared|absolute score|missing\w*|success|l?lo[dq]$)\b"
+    r"\b([pq] ?val(ue)?s?|p ?adj|adj ?p|fdr|bonferroni|anova|t ?test|fold ?change|log ?(2|10)? ?(fc|ratio|p)|rmse"
+    r"|correlation|st ?d ?dev|stdev|stderr|(standard|qc) deviation|r squared|absolute score|missing\w*|success|l?lo[dq]$)\b"
 )
+_SURELY_MEASURE = re.compile(r"\b(lfq|intensity|abundances?|area|quantity|counts?|reads|[tcr]pm|[fr]pkm|npx)\b")
 _SUMMARY = re.compile(r"\b(means?|average|avg|ave|median|sums?|totals?|max|maximum|min|minimum|combined|overall)\b")
 
 
@@ -55,6 +56,11 @@ def is_statistic(name: str) -> bool:
 
 def is_surely_statistic(name: str) -> bool:
     return _SURELY_STATISTIC.search(words(name)) is not None
+
+
+def is_surely_measure(name: str) -> bool:
+    """Whether a name has a word for a measurement that could name no tissue or treatment."""
+    return preference(name) is not None and _SURELY_MEASURE.search(words(name)) is not None
 
 
 def is_plainly_statistic(name: str) -> bool:

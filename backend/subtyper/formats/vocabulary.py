@@ -11,7 +11,7 @@ _FEATURE = re.compile(
     "(ensembl|entrez|hugo|hgnc|ncbi|majority|pg)?"
     "(genes?|symbol|features?|probes?|probeset|transcripts?|proteins?|proteingroups?|peptides?|metabolites?|compounds?"
     "|biochemical|lipids?|analytes?|otus?|asvs?|taxon|taxa|taxonomy|clade|mirnas?|cpg|peaks?|variables?|pathways?"
-    f"|genefamily|uniprot|locus|olink|seq|proteinaccessions?|species|variable)({_ID}|symbols?|stableid)?"
+    f"|genefamily|uniprot|locus|olink|seq|assay|molecule|proteinaccessions?|species|variable)({_ID}|symbols?|stableid)?"
     "|ensembl(id)?|entrez(id)?|idref|targetid|trackingid|hybridizationref|compositeelementref|alignmentid|mz|rowmz"
 )
 _COUNTER = re.compile(r"|x|unnamed0|idx|index|level0|row|rowid|rownames?|rownumber|no|nr|sno|serial|serialno")

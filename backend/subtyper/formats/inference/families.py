@@ -1,7 +1,8 @@
 """Several quantities for each sample, such as `S1 Intensity` and `S1 Spectral Count`. One family of them is read."""
 
 import re
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import chain, combinations
 from typing import TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ PLAIN = "plain"
 _BREAK = re.compile(r"[\s_.:|/,-]+|(?<=\S)(?=[(\[])")
 _MOST_LINES = 20_000
 _MOST_QUANTITIES = 30
+_MOST_TRIED = 4
 _SEEN_STEMS = 12
 
 
@@ -30,21 +32,25 @@ def mark_families(lines: Lines, across: Lines, context: Context, are_samples: bo
     names = {at: " ".join(lines.names[at].split()) for at in data} if len(data) <= _MOST_LINES else {}
     if not are_samples and not any(map(measures.is_quantity, [*names.values()][:3] + [*names.values()][-3:])):
         return {}
-    seen = spread(across.data, SEEN)
-    for families in (_families(names, as_suffix) for as_suffix in (True, False)):
+    found = []
+    for families in chain(_families(names, as_suffix=True), _families(names, as_suffix=False)):
         members = {at for family in families.values() for at in family.values()}
         outside = [at for at in data if at not in members]
-        if not families or len(outside) > (3 * len(members) if are_samples else len(members) / 10):
+        if _are_groups(list(families)) or len(outside) > (3 * len(members) if are_samples else len(members) / 10):
             continue
         if are_samples and sum(not measures.is_quantity(names[at]) for at in outside) > len(members):
             continue
-        if choices := _by_words(families, are_samples) or (are_samples and _by_values(families, lines, seen)):
+        if choices := _by_words(families, are_samples):
             return _take(lines, families, choices, outside if are_samples else [], context)
+        found.append((families, outside))
+    for families, outside in found if are_samples else []:
+        if choices := _by_values(families, lines, spread(across.data, SEEN)):
+            return _take(lines, families, choices, outside, context)
     return {}
 
 
-def _families(names: dict[int, str], as_suffix: bool) -> _Families:
-    """The endings, or the beginnings, that share the most stems."""
+def _families(names: dict[int, str], as_suffix: bool) -> Iterator[_Families]:
+    """Sets of endings, or of beginnings, that share stems. Those that share the most come first."""
     found: _Families = {PLAIN: {name: at for at, name in names.items()}}
     for at, name in names.items():
         for gap in _BREAK.finditer(name):
@@ -53,10 +59,14 @@ def _families(names: dict[int, str], as_suffix: bool) -> _Families:
                 found.setdefault(affix, {})[stem] = at
     largest = sorted((affix for affix in found if len(found[affix]) > 1), key=lambda affix: -len(found[affix]))
     pairs = combinations(largest[:_MOST_QUANTITIES], 2)
-    stems = max((found[one].keys() & found[other].keys() for one, other in pairs), key=len, default=set())
-    if len(stems) < 2:
-        return {}
-    affixes = [affix for affix in largest if len(stems & found[affix].keys()) >= max(2, 0.8 * len(stems))]
+    shared = dict.fromkeys(frozenset(found[one].keys() & found[other].keys()) for one, other in pairs)
+    for stems in sorted(shared, key=len, reverse=True)[:_MOST_TRIED]:
+        if len(stems) > 1:
+            yield _with_stems({affix: found[affix] for affix in largest}, stems)
+
+
+def _with_stems(found: _Families, stems: frozenset[str]) -> _Families:
+    affixes = [affix for affix in found if len(stems & found[affix].keys()) >= max(2, 0.8 * len(stems))]
     families = {affix: {stem: at for stem, at in found[affix].items() if stem in stems} for affix in affixes}
     taken = {at for family in families.values() for at in family.values()}
     for affix in set(affixes) - {PLAIN}:
@@ -64,6 +74,15 @@ def _families(names: dict[int, str], as_suffix: bool) -> _Families:
         spare = {stem: at for stem, at in found[affix].items() if at not in taken and not measures.is_quantity(stem)}
         families[affix] |= spare if len(spare) * 4 <= len(stems) else {}
     return dict(sorted(families.items(), key=lambda item: min(item[1].values())))
+
+
+def _are_groups(affixes: list[str]) -> bool:
+    """Whether the best quantity comes twice, as `Intensity WT` and `Intensity KO`, so that the rest names samples."""
+    best = [set(measures.words(affix).split()) for affix in measures.best_first(affixes)]
+    return any(
+        (ours := best[0] - other) and (theirs := other - best[0]) and not any(map(measures.is_quantity, ours | theirs))
+        for other in best[1:]
+    )
 
 
 def _by_words(families: _Families, are_samples: bool) -> list[str]:
@@ -75,14 +94,15 @@ def _by_words(families: _Families, are_samples: bool) -> list[str]:
         return []
     best = [PLAIN] * (PLAIN in families) + measures.best_first(worded)
     n_known = len(worded) + (PLAIN in families)
-    if not best or n_known < 2 or (n_known < len(families) and not are_samples):
+    is_sure = n_known >= 2 or (not is_numbered and any(map(measures.is_surely_measure, worded)))
+    if not best or not is_sure or (n_known < len(families) and not are_samples):
         return []
     return best + [affix for affix in families if affix not in best]
 
 
 def _by_values(families: _Families, lines: Lines, across: Places) -> list[str]:
     """The quantities, the most finely measured first, if every line of one is unlike all lines of another."""
-    if not 2 <= len(families) <= _MOST_QUANTITIES or min(map(len, families.values())) < 3:
+    if not 2 <= len(families) <= _MOST_QUANTITIES or min(map(len, families.values())) < 3 or any(affix[0].isdecimal() for affix in families):
         return []
     blocks = {affix: lines.block(list(family.values())[:_SEEN_STEMS], across) for affix, family in families.items()}
     with likeness.quietly():

@@ -79,10 +79,22 @@ def _mark_numbers(samples: Lines, features: Lines, context: Context) -> dict[int
     require_data(samples, features)
     if not stems and not (samples.are_rows and samples.table.index is not None):
         mark_strangers(samples, features, context)
+    _require_samples(samples)
     if not stems and features.table.index is None:
         mark_families(features, samples, context, are_samples=False)
     mark_odd_features(features, samples, context)
     return stems
+
+
+def _require_samples(samples: Lines) -> None:
+    names = [samples.names[at] for at in np.flatnonzero(samples.is_data)[:SEEN].tolist() if at not in samples.chosen]
+    n_words = sum(len(name) < 2 or measures.is_only_quantity(name) for name in names)
+    if names and n_words == samples.is_data.sum() and any(map(measures.is_quantity, samples.names)) and not samples.are_rows:
+        raise InputError(
+            f"The table has no samples: {listed(names)} are quantities or statistics. If it is the file of one sample, "
+            f"give the files of all samples together. If these are samples, name them in {named('as_data')}.",
+            "no_samples",
+        )
 
 
 def _mark_by_stack(columns: Lines, context: Context) -> None:

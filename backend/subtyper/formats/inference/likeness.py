@@ -21,7 +21,7 @@ _OTHER_SCALE = 8
 # Below this, samples share too little of a profile for its absence to mean anything.
 _LEAST_CORRELATION = 0.4
 # A computed line misses its formula by rounding alone, far less than any measured line does.
-_ROUNDING = 0.03
+_ROUNDING = 0.1
 _SUMMARIES: dict[str, Callable[..., Any]] = {
     "mean": np.nanmean,
     "sum": np.nansum,
@@ -88,10 +88,11 @@ def resemblance(lines: Floats, others: Floats) -> Floats:
     return np.where(is_telling & ours.any(axis=0), total @ ours / np.linalg.norm(total) / usual, np.nan)
 
 
-def neighbourly_correlation(lines: Floats) -> float:
-    """The typical correlation of lines that lie close, though two or three quantities may take turns."""
+def neighbourly_correlation(lines: Floats) -> Floats:
+    """Its median and upper quartile for lines that lie close, though two or three quantities may take turns."""
     profiles = _profiles(lines)
-    return max(float(np.median((profiles[:, lag:] * profiles[:, :-lag]).sum(axis=0))) for lag in (1, 2, 3))
+    correlations = ((profiles[:, lag:] * profiles[:, :-lag]).sum(axis=0) for lag in (1, 2, 3))
+    return np.asarray(np.max([np.quantile(each, [0.5, 0.75]) for each in correlations], axis=0))
 
 
 def summary_of(line: Floats, others: Floats) -> str | None:
@@ -119,7 +120,7 @@ def combination_of(line: Floats, others: Floats) -> str | None:
         if others.shape[1] < 3 or len(values) < others.shape[1] + 2 * FEWEST_VALUES or np.ptp(values[:, 0]) == 0:
             continue
         (weights, miss), (_, usual) = (_fitted(values[:, at], values[:, at + 1 :]) for at in (0, 1))
-        if miss < _ROUNDING * usual and np.sum(np.abs(weights) > 0.02 * np.abs(weights).max()) > 1 and usual > 1e-6:
+        if miss < _ROUNDING * usual and np.sum(np.abs(weights) > 0.2 * np.abs(weights).max()) > 1 and usual > 1e-6:
             return f"it is {what} of others"
     return None
 

@@ -1,26 +1,30 @@
 """Tells whether the samples are in the rows or in the columns, by weighing every cue."""
 
+from collections import Counter
 from collections.abc import Iterator
+
+import numpy as np
 
 from subtyper.errors import listed
 from subtyper.formats import measures, vocabulary
+from subtyper.formats.ids import form
 from subtyper.formats.inference import likeness, looks
 from subtyper.formats.inference.roles import SEEN, Lines, spread
 from subtyper.formats.options import Axis, named, question
-from subtyper.formats.parts import Context, picked
+from subtyper.formats.parts import Context, Places, picked
 from subtyper.formats.text.stack import BAND
 
 _LONG_SIDE = 1000
 _LOPSIDED = 10
-# An annotation that is known to describe samples outweighs the corner, and that outweighs any one other cue.
-_KNOWN_LABEL, _CORNER, _LOOK, _OTHER = 6, 4, 3, 2
+# The weights of the cues. An annotation that is known to describe samples outweighs the corner, and that any other.
+_OF_SAMPLES, _CORNER, _LOOK, _VALUES, _OF_FEATURES, _SHAPE, _LABEL, _SERIAL = 24, 16, 12, 9, 8, 7, 6, 3
 # Xena and MetaboAnalyst write "sample" above their features, and a Probe is a sample in German.
-_WEAK_CORNERS = {"sample": 2, "samples": 2, "probe": 1}
+_WEAK_CORNERS = {"sample": 8, "samples": 8, "probe": 4}
 # These sort features as often as samples.
 _EITHER_WAY = {"class", "classes", "type", "category", "cluster", "target", "label", "status", "order", "factor"}
 _SPLIT = 0.8
 """The share of the stronger side's weight at which the weaker makes it a question."""
-_ALIKE, _UNLIKE = 0.7, 0.35
+_ALIKE, _UNLIKE = 0.7, 0.55
 _BY_VALUES = "the values, since samples resemble each other"
 
 
@@ -38,7 +42,7 @@ def orient(corner: str, rows: Lines, columns: Lines, context: Context, is_frame:
     if is_guess:
         votes |= _hints(down, along, shape, is_supported=bool(votes))
     elif shape:
-        votes["the lopsided shape"] = _OTHER * shape
+        votes["the lopsided shape"] = _SHAPE * shape
     weaker, stronger = sorted(abs(sum(vote for vote in votes.values() if vote * side > 0)) for side in (1, -1))
     if weaker >= _SPLIT * stronger:
         raise question(
@@ -73,38 +77,55 @@ def _cues(corner: str, rows: Lines, columns: Lines, look: int) -> Iterator[tuple
         for names in (label_rows, label_columns)
     )
     label = bool(label_columns) - bool(label_rows)
-    total = sum((vote > 0) - (vote < 0) for vote in known.values())
-    # MetaboAnalyst puts its label next to the sample ids, and the corner then names the header's own row.
-    if not (label < 0 and any(label_rows) and max(look, total) <= 0 and vocabulary.names_samples(corner)):
-        weight = _WEAK_CORNERS.get(vocabulary.key(corner), _CORNER)
-        yield (
-            f"the corner cell '{corner}'",
-            weight * (vocabulary.names_subjects(corner) - vocabulary.names_features(corner)),
-        )
+    total, of_rows = (
+        sum((vote > 0) - (vote < 0) for cue, vote in known.items() if cue.startswith(start)) for start in ("", "the row")
+    )
+    side = vocabulary.names_subjects(corner) - vocabulary.names_features(corner)
+    # Where rows below the corner describe what it names, as in MetaboAnalyst and Olink, it labels its own row.
+    is_of_row = side * of_rows < 0 or (side > 0 > label and any(label_rows) and vocabulary.names_samples(corner))
+    if not is_of_row or max(side * look, side * total) > 0:
+        yield f"the corner cell '{corner}'", side * _WEAK_CORNERS.get(vocabulary.key(corner), _CORNER)
     if total:
         cue = max(known, key=lambda cue: known[cue] * total)
         yield cue, abs(known[cue]) * (1 if total > 0 else -1)
     elif label:
         name = (label_columns if label > 0 else label_rows)[0]
-        yield f"the label {'column' if label > 0 else 'row'} '{name}'", _OTHER * label
-    yield _BY_VALUES, _OTHER * _by_values(rows, columns)
+        yield f"the label {'column' if label > 0 else 'row'} '{name}'", _LABEL * label
+    series = _series(columns)
+    names = columns.named(columns.is_data)[:SEEN]
+    if series is not None and looks.sample_vote(names) >= 0 and sum(map(_tells_of_features, names)) >= 2:
+        yield "the statistics and quantities beside a series of columns", -_LOOK
+    yield _BY_VALUES, _VALUES * _by_values(rows, columns.data if series is None else series)
+
+
+def _series(columns: Lines) -> Places | None:
+    """The columns whose names differ from others only in their digits, if they are many."""
+    some = spread(np.flatnonzero(columns.is_data), SEEN)
+    forms = [form(columns.names[at]) for at in some]
+    counts = Counter(forms)
+    alike = some[["9" in each and counts[each] >= 3 for each in forms]]
+    return columns.places[alike] if len(alike) >= max(likeness.FEWEST_VALUES, len(some) / 3) else None
+
+
+def _tells_of_features(name: str) -> bool:
+    return vocabulary.describes_features(name) or measures.is_surely_statistic(name) or measures.is_surely_measure(name)
 
 
 def _describes(name: str) -> int:
     if measures.is_surely_statistic(name) or vocabulary.key(name) in ("unit", "units"):
-        return -_OTHER
+        return -_OF_FEATURES
     if vocabulary.key(name) in _EITHER_WAY or vocabulary.describes_samples(name) == vocabulary.describes_features(name):
         return 0
-    return _KNOWN_LABEL if vocabulary.describes_samples(name) else -_OTHER
+    return _OF_SAMPLES if vocabulary.describes_samples(name) else -_OF_FEATURES
 
 
-def _by_values(rows: Lines, columns: Lines) -> int:
+def _by_values(rows: Lines, columns: Places) -> int:
     """Samples share a profile of high and low features. Features seldom share one of high and low samples."""
-    values = rows.table.numbers[spread(rows.data, 60)[:, None], spread(columns.data, 60)].astype(float)
+    values = rows.table.numbers[spread(rows.data, 60)[:, None], spread(columns, 60)].astype(float)
     if min(values.shape) < likeness.FEWEST_VALUES:
         return 0
     of_rows, of_columns = map(likeness.neighbourly_correlation, (values.T, values))
-    return (of_rows > _ALIKE and of_columns < _UNLIKE) - (of_columns > _ALIKE and of_rows < _UNLIKE)
+    return int(of_rows[0] > _ALIKE and of_columns[1] < _UNLIKE) - int(of_columns[0] > _ALIKE and of_rows[1] < _UNLIKE)
 
 
 def _hints(rows: list[str], columns: list[str], shape: int, is_supported: bool) -> dict[str, int]:
@@ -115,7 +136,7 @@ def _hints(rows: list[str], columns: list[str], shape: int, is_supported: bool) 
     serial = in_rows - in_columns
     if not is_supported and (serial * shape < 0 or (shape < 0 and (not all(columns) or len(columns) < 3))):
         return {}
-    hints = {"the lopsided shape": _OTHER * shape, "the look of the ids": serial}
+    hints = {"the lopsided shape": _SHAPE * shape, "the look of the ids": _SERIAL * serial}
     return {cue: vote for cue, vote in hints.items() if vote}
 
 

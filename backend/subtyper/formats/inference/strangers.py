@@ -57,7 +57,7 @@ def _in_words(name: str, shortest: int) -> str:
 
 def _worded(examples: dict[str, str], counts: Counter[str]) -> set[str]:
     """The forms of the names that speak of a statistic or a quantity, unless that is how the samples are named."""
-    examples = {each: _in_words(name, 3) for each, name in examples.items()}
+    examples = {each: name if measures.is_surely_statistic(name) else _in_words(name, 3) for each, name in examples.items()}
     measured = {each for each, name in examples.items() if measures.preference(name) is not None}
     worded = {each for each, name in examples.items() if measures.is_statistic(name)}
     n_others = sum(count for each, count in counts.items() if each not in worded | measured)
@@ -139,14 +139,15 @@ class _Cohort:
         if is_worded and (reason or is_spelled_out or measures.is_surely_statistic(name)):
             return _Verdict("stranger", reason or "it is named like a statistic")
         n_signs = sum(map(bool, signs))
-        if is_unlike and not looks.is_sample(name):
+        if is_unlike and (kind or not looks.is_sample(name)):
             is_word, is_uniform = "9" not in self.forms[at], len(self.alike) >= _UNIFORM * len(self.plain)
             if not share >= _RELATED and (kind or (n_signs > 1 and is_word)):
                 return _Verdict("stranger", reason)
             # Values that share no profile, such as z-scores, cannot vouch for a line.
             is_unproven = np.isnan(share) and is_word and min(len(self.alike), len(self.across)) >= _TELLING
             is_alone = is_outside and (is_word or self.counts[self.forms[at]] == 1)
-            is_doubtful = kind or n_signs > 1 or (is_uniform and is_alone and (n_signs or is_unproven))
+            is_doubtful = bool(kind) or n_signs > 1 or (is_alone and (n_signs > 0 or is_unproven) and is_uniform)
+            is_doubtful |= is_word and is_outside and is_scaled
             return _Verdict("doubtful" if is_doubtful else "sample", reason or "it is named unlike the others")
         if not is_outside or share >= _RELATED or looks.is_sample(name):
             return _Verdict("sample")

@@ -14,7 +14,7 @@ from subtyper.formats.text.records import Coded, Records, read_columns
 _WIDEST = 400
 # With more columns of numbers than this, and no name for a value among them, a table is wide.
 _MOST_NUMBERS = 8
-# Two columns of fewer levels than this may be the factors of a design, such as patient and visit.
+# A column of fewer levels than this may be a factor of the design, such as the visit.
 _FEWEST_LEVELS = 10
 _MOST_TRIED = 6
 _FEATURES_FIRST = (
@@ -22,7 +22,7 @@ _FEATURES_FIRST = (
     "(?!.*(peptide|precursor|sequence|transcript|pathway|uniprot|taxonomy)).*",
     ".*",
 )
-_PARTS_OF_FEATURES = re.compile("(eg|pep|fg)?(precursorid|(modified|stripped|peptide)(sequence|peptide))|assay|target")
+_PARTS_OF_FEATURES = re.compile("(eg|pep|fg)?(precursorid|(modified|stripped|peptide)(sequence|peptide))|(target|detector)(name)?")
 _RUN = re.compile("(r|raw)?file(name)?|replicatename|experiment")
 
 
@@ -96,7 +96,7 @@ def _crossed(
         return None
     for first in samples or textual[: 2 * _MOST_TRIED]:
         for second in features or textual[: 2 * _MOST_TRIED]:
-            if first != second and _name_each_row(columns[first], columns[second], is_sure, bool(features)):
+            if first != second and _name_each_row(columns[first], columns[second], is_sure, bool(samples), bool(features)):
                 if samples and not features and not is_sure:
                     raise _which_columns(table, first, second)
                 return first, second
@@ -107,9 +107,11 @@ def _repeats(texts: list[str]) -> bool:
     return len(set(texts)) * 2 <= len(texts)
 
 
-def _name_each_row(first: Coded, second: Coded, is_sure: bool, names_features: bool) -> bool:
+def _name_each_row(first: Coded, second: Coded, is_sure: bool, names_samples: bool, names_features: bool) -> bool:
     n_rows, sizes = len(first.codes), (len(first.levels), len(second.levels))
-    if max(sizes) * 2 > n_rows or (not is_sure and not names_features and min(sizes) < _FEWEST_LEVELS):
+    # Many subjects at a few visits are the rows of a wide table. The samples come first, where they are known.
+    n_features = sizes[1] if names_samples else max(sizes) * (min(sizes) >= _FEWEST_LEVELS / 2)
+    if max(sizes) * 2 > n_rows or not (is_sure or names_features or n_features >= _FEWEST_LEVELS):
         return False
     return len(np.unique(first.codes * sizes[1] + second.codes)) == n_rows
 

@@ -25,7 +25,7 @@ def real_header(rows: list[Row], first: int) -> int:
     lead = next((at for at, cell in enumerate(top) if cell), 0)
     over = [top[at] for at in numeric if at > lead or (lead and at == lead)]
     is_poor = not _are_distinct(over) or all(map(is_numeral, over))
-    is_named = _is_id(top[0])
+    found, is_named = first, _is_id(top[0])
     for place, row in enumerate(rows[first + 1 : min(first + _TALLEST, len(rows) - 1)], first + 1):
         cells = _padded(row, _SEEN_COLUMNS)
         words = [cells[at] for at in numeric if not is_numeral(cells[at]) and not is_missing(cells[at])]
@@ -34,13 +34,13 @@ def real_header(rows: list[Row], first: int) -> int:
         fills_corner = sum(map(bool, cells[:lead])) >= 2
         if fills_corner and (len(words) >= 2 or (names_ids and not has_values)):
             return place
-        if len(words) * 2 > len(numeric) and len(set(words)) >= 0.9 * len(words) and not row.is_comment:
+        if found == first and len(set(words)) >= max(0.9 * len(words), len(numeric) / 2) and not row.is_comment:
             is_key = names_ids and not any(map(vocabulary.describes_samples, set(cells[:1]) - {""}))
             if _is_id(cells[0]) and is_poor if is_named else is_poor or is_key:
-                return place
+                found, is_poor = place, False
         if has_values and (fills_corner or (not is_poor and any(cells[: max(lead, 1)]))):
             break
-    return first
+    return found
 
 
 def stacked_header(rows: list[Row], place: int) -> Header | None:

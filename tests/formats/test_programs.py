@@ -86,7 +86,8 @@ def test_a_repeated_name_between_the_samples(read):
 
 
 @pytest.mark.parametrize(
-    "header", ["target_id=id|length=big|est_counts=data|tpm=like", "gene=id|baseMean=mean|logFC=signed|t=signed|P.Value=p"]
+    "header",
+    ["target_id=id|length=big|est_counts=data|tpm=like", "gene=id|baseMean=mean|logFC=signed|t=signed|P.Value=p"],
 )
 def test_a_table_without_samples_is_refused(read, header):
     with pytest.raises(InputError, match=r"no samples|no data"):
@@ -110,7 +111,10 @@ def down(*left, right=()):
 
 
 def along(*left, right=()):
-    return [[*(name if cell is None else cell for cell in left), *row, *right] for name, row in zip(NUMBERS, VALUES.T, strict=True)]
+    return [
+        [*(name if cell is None else cell for cell in left), *row, *right]
+        for name, row in zip(NUMBERS, VALUES.T, strict=True)
+    ]
 
 
 STACKED = {
@@ -119,7 +123,16 @@ STACKED = {
         ["", "", "", "", "File type", *["Sample"] * 8, "NA", "NA"],
         ["", "", "", "", "Injection order", *range(1, 9), "NA", "NA"],
         ["", "", "", "", "Batch ID", *[1] * 8, "Average", "Stdev"],
-        ["Alignment ID", "Average Rt(min)", "Metabolite name", "S/N average", "MS/MS spectrum", *NUMBERS, "ctrl", "ctrl"],
+        [
+            "Alignment ID",
+            "Average Rt(min)",
+            "Metabolite name",
+            "S/N average",
+            "MS/MS spectrum",
+            *NUMBERS,
+            "ctrl",
+            "ctrl",
+        ],
         *down(int, lambda at: at / 7, "Unknown", lambda at: at * 3.5, "78.8:675", right=(5.5, 1.5)),
     ),
     "Metabolon": lines(
@@ -144,7 +157,9 @@ STACKED = {
         ["Gene", *SAMPLES, "day_1", "day_2"],
         *down(FEATURES.__getitem__, right=(1.5, 0.7)),
     ),
-    "labelled rows": lines(["Sex", *"FM" * 4], ["Age", *range(40, 56, 2)], ["Gene", *SAMPLES], *down(FEATURES.__getitem__)),
+    "labelled rows": lines(
+        ["Sex", *"FM" * 4], ["Age", *range(40, 56, 2)], ["Gene", *SAMPLES], *down(FEATURES.__getitem__)
+    ),
     "pandas": pd.DataFrame(
         VALUES, pd.Index(FEATURES, name="gene"), pd.MultiIndex.from_arrays([GROUPS, SAMPLES], names=["group", "sample"])
     ).to_csv(),
@@ -274,7 +289,9 @@ def long_report(header):
     }
     filler = np.ones((len(samples), 1)) * 99
     kinds = dict(part.rsplit("=", 1) for part in header.split("|"))
-    cells = {name: known[kind] if kind in known else simulated.column(kind, rng, filler) for name, kind in kinds.items()}
+    cells = {
+        name: known[kind] if kind in known else simulated.column(kind, rng, filler) for name, kind in kinds.items()
+    }
     return pd.DataFrame(cells).iloc[order]
 
 
@@ -297,7 +314,9 @@ def test_each_answer_to_a_question_about_a_long_report_reads_it(read):
 
 
 def test_fit_statistics_beside_fractions(read):
-    fractions = pd.DataFrame(np.random.default_rng(0).dirichlet([1] * 8, 12), columns=[f"{a} cells" for a in "BTKDMNEP"])
+    fractions = pd.DataFrame(
+        np.random.default_rng(0).dirichlet([1] * 8, 12), columns=[f"{a} cells" for a in "BTKDMNEP"]
+    )
     table = fractions.assign(Güte=np.linspace(0.1, 0.9, 12), Abweichung=np.linspace(1.2, 0.7, 12))
     dataset = read(table.rename(index="S{}".format).to_csv())
     assert (list(dataset.matrix), list(dataset.annotations)) == (list(fractions), ["Güte", "Abweichung"])

@@ -1,5 +1,6 @@
 """Files as their authors saved them, read with no options."""
 
+import pandas as pd
 import pytest
 
 import subtyper
@@ -35,6 +36,13 @@ def test_reading(name, shape, n_missing, label, counts):
     assert (dataset.matrix.shape, dataset.matrix.isna().sum().sum()) == (shape, n_missing)
     if label:
         assert dataset.annotations[label].value_counts().tolist() == counts
+
+
+def test_each_simulated_trait_gives_the_expected_shape():
+    expected = pd.read_csv(real_path("small", "expected.tsv"), sep="\t", index_col=0)
+    datasets = {name: subtyper.read(real_path("small", name)) for name in expected.index}
+    found = {name: [len(data.matrix) - len(data.controls), data.matrix.shape[1]] for name, data in datasets.items()}
+    assert found == expected[["samples", "features"]].T.to_dict("list")
 
 
 def test_minus_666_is_a_value_but_no_annotation():

@@ -17,7 +17,9 @@ ID_FORMS = ["{word}{n}", "{word}_{n:02}", "{group}-{n}", "{n}{word}", "{group}_{
 
 
 def word(rng):
-    return "".join(rng.choice(list("bdgjkqvwxz")) + rng.choice(list("aiouy")) for _ in range(rng.integers(2, 4))).title()
+    return "".join(
+        rng.choice(list("bdgjkqvwxz")) + rng.choice(list("aiouy")) for _ in range(rng.integers(2, 4))
+    ).title()
 
 
 def cohort(rng):
@@ -93,7 +95,17 @@ def test_a_true_sample_is_never_set_aside(read):
             assert read(text).matrix.index.tolist() == table.columns.tolist(), seed
 
 
-@pytest.mark.parametrize("names", [["SD", "CT"], ["pre", "post"], ["alpha", "beta"], ["30min", "60min"], ["Max", "Rex"], ["Intensity WT", "Intensity KO"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["SD", "CT"],
+        ["pre", "post"],
+        ["alpha", "beta"],
+        ["30min", "60min"],
+        ["Max", "Rex"],
+        ["Intensity WT", "Intensity KO"],
+    ],
+)
 def test_groups_are_no_quantities(read, names):
     table = pd.DataFrame(intensities(np.random.default_rng(0)), columns=[f"{a}_{n}" for a in names for n in range(4)])
     assert len(read(table.rename("g{}".format).to_csv(index_label="gene")).matrix) == 8

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @read_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every id.")
-def command(file: Path, as_json: bool, **arguments: Any) -> None:
-    """Show how FILE is read: its samples, features and annotations."""
+def command(files: tuple[Path, ...], as_json: bool, **arguments: Any) -> None:
+    """Show how FILES are read, as one table: its samples, features and annotations."""
     from subtyper.prepare.preview import preview
 
-    dataset = formats.read(file, **given_reading(arguments))
+    dataset = formats.read(files, **given_reading(arguments))
     shown = preview(dataset)
     names = {
         "samples": dataset.matrix.index.tolist(),
@@ -50,7 +50,9 @@ def _in_words(shown: "Preview", names: dict[str, list[str]]) -> str:
         "Of features": listed(names["feature_annotations"], 20),
         "Controls": listed(shown.controls),
         "Replicates": f"{grouping.n_specimens:,} specimens, by {grouping.source}" if grouping else "",
+        "Quantities": listed(reading.quantities, 20),
         "Sheets": listed(reading.sheets, 20),
+        "Layers": listed(reading.layers, 20),
     }
     table = [f"{title:<13}{text}" for title, text in lines.items() if text]
     return "\n".join([*table, *(f"Note: {notice.message}" for notice in reading.notices)])

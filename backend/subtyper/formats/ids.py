@@ -26,7 +26,7 @@ def told_apart(labels: Iterable[object], noun: str, notices: list[Notice]) -> pd
                     seen[name] += 1
                 names[place] = new
                 taken.add(new)
-        message = f"Some {noun} names are repeated: {listed(repeated)}. All were kept, and the repeats numbered."
+        message = f"Some {noun} names are repeated: {listed(name[:60] for name in repeated)}. All were kept, and the repeats numbered."
         notices.append(Notice(f"repeated_{noun}s", message))
     return pd.Index(names, dtype=object, name=noun)
 

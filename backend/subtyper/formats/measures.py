@@ -51,7 +51,7 @@ def best_first(names: list[str]) -> list[str]:
 
 def is_statistic(name: str) -> bool:
     spoken = words(name).replace("max lfq", "")
-    return bool(_STATISTIC.search(spoken) or _SUMMARY.search(spoken))
+    return any(pattern.search(spoken) for pattern in (_STATISTIC, _SUMMARY, _SURELY_STATISTIC))
 
 
 def is_surely_statistic(name: str) -> bool:
@@ -84,3 +84,12 @@ def is_quantity(name: str) -> bool:
 def is_only_quantity(name: str) -> bool:
     """Whether a name such as 'fpkm_unstranded' leaves no word to name a sample."""
     return is_quantity(name) and not re.search(r"\d", re.sub("log ?(2|10)", "", words(name)))
+
+
+def name_groups(names: list[str]) -> bool:
+    """Whether the best quantity comes twice, as `Intensity WT` and `Intensity KO`, so that the rest names samples."""
+    best = [set(words(name).split()) for name in best_first(names)]
+    return any(
+        (ours := best[0] - other) and (theirs := other - best[0]) and not any(map(is_quantity, ours | theirs))
+        for other in best[1:]
+    )

@@ -33,7 +33,7 @@ class Picture(BaseModel):
     cells: list[list[str]] = Field(description="Rows x columns, the way round that the file has them.")
 
     def without(self, names: Collection[str], role: Role, reason: str) -> Self:
-        """With these lines of data given another role."""
+        """With these lines given another role."""
 
         def changed(lines: list[Line]) -> list[Line]:
             update = {"role": role, "reason": reason}

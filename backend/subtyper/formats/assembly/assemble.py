@@ -1,34 +1,28 @@
 """From a layout's parts to a Dataset: annotations joined, ids told apart, names and controls found."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from subtyper.errors import InputError, listed
-from subtyper.formats import limits, vocabulary
+from subtyper.formats import limits
 from subtyper.formats.assembly import gaps, lineage, totals
 from subtyper.formats.assembly.annotations import typed_frame
 from subtyper.formats.assembly.controls import find_controls
 from subtyper.formats.assembly.joins import join
+from subtyper.formats.assembly.late_choices import with_choices
+from subtyper.formats.assembly.names import display_names, given_names
 from subtyper.formats.containers.arrays import is_sparse
 from subtyper.formats.dataset import Dataset
-from subtyper.formats.ids import as_texts, told_apart
+from subtyper.formats.ids import told_apart
 from subtyper.formats.inference.distances import as_distances
-from subtyper.formats.numbers import ABSENT
 from subtyper.formats.options import Reading, named
-from subtyper.formats.parts import Context, Parts, picked
+from subtyper.formats.parts import Context, Parts
 
-_NAME_COLUMNS = (
-    r"(pr|hugo|hgnc|entrez)?(gene)?symbols?|(external|pg)?genenames?|(pg)?genes?",
-    r"(metabolite|compound|biochemical|protein|feature|chemical)(names?)?|metaboliteidentification|label|assay|target",
-    r"names?|description",
-)
 _MONTHS = "Jan|Feb|Mar|Apr|Sep|Oct|Nov|Dec"
 _DATE = re.compile(rf"\n(\d\d?-(?:{_MONTHS})|(?:{_MONTHS})-\d\d|\d{{4}}-\d\d-\d\d)(?=\n)")
-_NO_NAME = ABSENT | {"---", "unknown"}
 
 
 def assemble(parts: Parts, context: Context) -> Dataset:
@@ -40,7 +34,7 @@ def assemble(parts: Parts, context: Context) -> Dataset:
         names = [""] * len(parts.features)
     else:
         parts, names = _with_features_settled(parts, context)
-    parts, names = _with_choices(parts, names, context)
+    parts, names = with_choices(parts, names, context)
     if not is_sparse(parts.values) and parts.values.size <= limits.LARGEST_COPIED_CELLS:
         parts.values = np.ascontiguousarray(parts.values, dtype=float)
 
@@ -54,7 +48,7 @@ def assemble(parts: Parts, context: Context) -> Dataset:
         parts.values,
         annotations,
         typed_frame(parts.of_features, columns, options.decimal),
-        feature_names=pd.Series(_display_names(names, columns.tolist()), index=columns, dtype=object),
+        feature_names=pd.Series(display_names(names, columns.tolist()), index=columns, dtype=object),
         controls=controls,
         blanks=blanks,
         reading=Reading(**context.found, **about, options=options, used=used),
@@ -87,47 +81,4 @@ def _with_features_settled(parts: Parts, context: Context) -> tuple[Parts, list[
     dates = _DATE.findall("\n".join(["", *parts.features, ""]))
     if dates and len(dates) * 2 < len(parts.features):
         context.note("genes_as_dates", f"A spreadsheet seems to have turned some names into dates: {listed(dates)}.")
-    for pattern in _NAME_COLUMNS:
-        for name, texts in parts.of_features:
-            if re.fullmatch(pattern, vocabulary.key(name)) and len(set(texts)) * 4 > len(texts):
-                return parts, texts
-    return parts, [""] * len(parts.features)
-
-
-def _with_choices(parts: Parts, names: list[str], context: Context) -> tuple[Parts, list[str]]:
-    """Moves what the user named as the preview shows it, by a display name or a numbered repeat, or in any layout."""
-    options = context.options
-    wanted = {*options.as_annotation, *options.set_aside, *options.as_data} - context.placed
-    if not wanted:
-        return parts, names
-    samples, features = (told_apart(ids, "", []).tolist() for ids in (parts.samples, parts.features))
-    shown = _display_names(names, features)
-    annotated = {name for name, _ in parts.of_samples + parts.of_features}
-    if absent := wanted - {*samples, *features, *shown} - annotated.difference(options.as_data):
-        raise InputError(f"The table has no row or column named {listed(sorted(absent))}.", "bad_option")
-    gone = wanted.difference(options.as_data)
-    is_gone = np.array([name in gone or other in gone for name, other in zip(features, shown, strict=True)])
-    kept_samples = np.flatnonzero([name not in gone for name in samples])
-    if context.found.get("is_distances"):
-        is_gone = ~np.isin(np.arange(len(samples)), kept_samples)
-    if is_gone.all() or not len(kept_samples):
-        raise InputError("Nothing is left as data.", "no_numbers")
-    for place in np.flatnonzero(is_gone).tolist():
-        if {features[place], shown[place]}.intersection(options.as_annotation):
-            column = parts.values[:, [place]]
-            parts.of_samples.append((shown[place], as_texts((column.toarray() if is_sparse(column) else column)[:, 0])))
-    for described in parts.of_samples, parts.of_features:
-        described[:] = [column for column in described if column[0] not in options.set_aside]
-    kept = np.flatnonzero(~is_gone)
-    return parts.with_samples(kept_samples).with_features(kept), picked(names, kept)
-
-
-def _display_names(names: list[str], ids: list[str]) -> list[str]:
-    """Each feature's name, with its id where the name is shared, or its id alone where it has no name."""
-    if not any(names):
-        return ids
-    counts = Counter(names)
-    return [
-        key if name.lower() in _NO_NAME else name if counts[name] == 1 else f"{name} ({key})"
-        for name, key in zip(names, ids, strict=True)
-    ]
+    return parts, given_names(parts)

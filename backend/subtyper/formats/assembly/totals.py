@@ -7,7 +7,7 @@ import pandas as pd
 
 from subtyper.errors import listed
 from subtyper.formats import vocabulary
-from subtyper.formats.containers.arrays import is_sparse
+from subtyper.formats.containers.arrays import dense
 from subtyper.formats.ids import as_texts
 from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts, picked
@@ -66,11 +66,8 @@ def without_controls(parts: Parts, context: Context) -> Parts:
             continue
         names = picked(parts.features, places := np.flatnonzero(is_gone))
         if code == "tallies":
-            counted = parts.values[:, places]
-            parts.of_samples += zip(
-                names, map(as_texts, (counted.toarray() if is_sparse(counted) else counted).T), strict=True
-            )
-        message = f"{what} were not read as features ({len(names):,}): {listed(names)}."
+            parts.of_samples += zip(names, map(as_texts, dense(parts.values[:, places]).T), strict=True)
+        message = f"{what} were not read as features ({len(names):,}): {listed(name[:30] for name in names)}."
         context.note(code, f"{message} To cluster on one, name it in {named('as_data')}.")
         parts = parts.without_features(is_gone, what.lower(), "annotation" if code == "tallies" else "set_aside")
     return parts

@@ -18,6 +18,10 @@ def is_sparse(values: object) -> bool:
     return hasattr(values, "tocsc")
 
 
+def dense(values: Any) -> Any:
+    return values.toarray() if is_sparse(values) else values
+
+
 def kept_precision(dtypes: Collection[Any], n_cells: int) -> type[np.floating[Any]]:
     is_narrow = all(isinstance(dtype, np.dtype) and dtype.itemsize <= 4 for dtype in dtypes)
     is_exact = all(dtype.kind == "f" for dtype in dtypes) or n_cells > limits.LARGEST_PARSED_AS_FLOAT64_CELLS

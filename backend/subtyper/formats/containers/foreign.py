@@ -19,7 +19,11 @@ _STARTS = {
     rb"\^(DATABASE|SERIES|PLATFORM|SAMPLE|DATASET)\b": "a GEO SOFT file. Give the series matrix instead",
     rb"version https://git-lfs": "a Git LFS pointer. Download the file that it stands for",
 }
-_DOCUMENTS = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a PowerPoint presentation"}
+_DOCUMENTS = {
+    "word/document.xml": f"a Word document. {_COPY_THE_TABLE}",
+    "ppt/presentation.xml": f"a PowerPoint presentation. {_COPY_THE_TABLE}",
+    **dict.fromkeys(("zarr.json", ".zgroup"), "a Zarr store. Save it as .h5ad"),
+}
 
 
 def refuse_by_start(name: str, start: bytes) -> None:
@@ -32,4 +36,4 @@ def refuse_document(name: str, members: list[str]) -> None:
     """`members` are the files inside a zip."""
     for member, what in _DOCUMENTS.items():
         if member in members:
-            raise InputError(f"{name} is {what}. {_COPY_THE_TABLE}.", "bad_layout")
+            raise InputError(f"{name} is {what}.", "bad_layout")

@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -12,6 +14,7 @@ from subtyper.formats.containers.arrays import array_parts
 from subtyper.formats.containers.members import MALFORMED, Member, refusing
 from subtyper.formats.containers.r_values import RValue
 from subtyper.formats.containers.sources import Source
+from subtyper.formats.ids import as_columns
 from subtyper.formats.options import Axis
 from subtyper.formats.parts import Parts
 
@@ -49,10 +52,14 @@ def _members(name: str, value: RValue, depth: int) -> Iterator[Member]:
         assays = dict(sorted(value["assayData"].items().items(), key=lambda item: item[0] != "exprs"))
         yield from _assays(name, "ExpressionSet", assays, value["phenoData/data"], value["featureData/data"])
     elif value["assays"] and value["colData"]:
-        stored = value["assays/data"] or value["assays/.xData"].items()["data"]
+        # Before Bioconductor 3.10 the assays were a field of a reference class.
+        fields = value["assays/.xData"].items()
+        stored = value["assays/data"] or fields.get(".->data") or fields["data"]
         about = value["colData"], value["rowRanges/elementMetadata"] or value["elementMetadata"]
         ids = value["NAMES"] or value["rowRanges/ranges/NAMES"] or value["rowRanges/partitioning/NAMES"]
         yield from _assays(name, "SummarizedExperiment", stored["listData"].items(), *about, feature_ids=ids.texts())
+    elif value["ExperimentList"]:
+        yield from _experiments(name, value)
     elif {"DGEList", "EList"}.intersection(value.classes):
         parts = value.items()
         about = parts.get("samples") or parts.get("targets", RValue()), parts.get("genes", RValue())
@@ -66,6 +73,23 @@ def _members(name: str, value: RValue, depth: int) -> Iterator[Member]:
     elif depth <= _DEEPEST_LIST and value.type in ("LIST", "VEC"):
         for part_name, part in value.items().items():
             yield from _members(_joined(name, part_name), part, depth + 1)
+
+
+def _experiments(name: str, value: RValue) -> Iterator[Member]:
+    """A MultiAssayExperiment. Its map tells whose each column is, and colData describes them."""
+
+    def load(assay: str, member: Member) -> Parts | pd.DataFrame:
+        parts = member.load()
+        if isinstance(parts, pd.DataFrame):
+            parts = array_parts("", parts.to_numpy(), parts.iloc[:, :0], pd.DataFrame(index=parts.columns), "columns")
+        links = value["sampleMap"].frame().set_index("colname")
+        owners = links["primary"][links["assay"] == assay].groupby(level=0).first().reindex(parts.samples)
+        about = as_columns(value["colData"].frame().reindex(owners))
+        return replace(parts, layout="MultiAssayExperiment", of_samples=[*about, *parts.of_samples])
+
+    for assay, part in value["ExperimentList/listData"].items().items():
+        for member in islice(_members(assay, part, _DEEPEST_LIST), 1):
+            yield Member(_joined(name, assay), partial(load, assay, member), member.size)
 
 
 def _joined(name: str, part: str) -> str:

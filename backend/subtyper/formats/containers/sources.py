@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, TypeAlias
 
@@ -30,7 +31,7 @@ _COMPRESSED: dict[bytes, Callable[[Path], Any]] = {
 }
 _KINDS: dict[bytes, Kind] = {
     b"PAR1\x15": "parquet",
-    b"\x89HDF": "hdf5",
+    b"\x89HDF|MuData ": "hdf5",
     rb"RD[XA][23]\r?\n|X\n\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n": "r",
     b"%%MatrixMarket": "matrix market",
     rb'(?s)\s*\{.*("matrix_type"|Biological Observation Matrix|biom-format)': "biom",
@@ -103,7 +104,7 @@ class Unpacker:
                 yield from self._sheets(name, path, depth, has_merges=True)
             elif start[257:263] in (b"ustar\0", b"ustar "):
                 with tarfile.open(path, "r:") as archive:
-                    for member in archive:
+                    for member in sorted(islice(archive, 2 * limits.MAX_FILES), key=lambda member: member.name):
                         if member.isfile() and _is_visible(member.name):
                             copy = self._copy(archive.extractfile(member), name)
                             yield from self._member(member.name.removeprefix("./"), copy, depth + 1)
@@ -122,7 +123,7 @@ class Unpacker:
                 yield from self._sheets(name, path, depth, has_merges="content.xml" not in names)
                 return
             limits.check(size, limits.MAX_UNPACKED_BYTES, "unpacked bytes", name)
-            for member in archive.infolist():
+            for member in sorted(archive.infolist(), key=lambda member: member.filename):
                 if _is_visible(member.filename) and not member.is_dir():
                     yield from self._member(member.filename, self._copy(archive.open(member), name), depth + 1)
 

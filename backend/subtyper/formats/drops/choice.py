@@ -8,7 +8,9 @@ from subtyper.formats.drops.offers import Offer
 from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts, SideTable
 
-_ENDINGS = re.compile(r"^data_|(\.(csv|tsv|txt|tab|maf|gct|parquet|h5ad|rds|biom|xlsx?|gz|bz2|xz))+(: .*)?$", re.I)
+_ENDINGS = re.compile(
+    r"^data_|^[\w.]+\$(?=[^$]+$)|(\.(csv|tsv|txt|tab|maf|gct|parquet|h5ad|rds|biom|xlsx?|gz|bz2|xz))+(: .*)?$", re.I
+)
 
 
 def layers_among(offers: list[Offer]) -> dict[str, Offer]:
@@ -37,7 +39,8 @@ def read_offer(chosen: Offer, offers: list[Offer], context: Context) -> Parts:
     """The chosen matrix. The tables beside it are left in the context, and none of them can stop the reading."""
     for offer in offers:
         try:
-            if offer is not chosen and (texts := offer.texts()) is not None:
+            is_other_layer = offer.is_layer and chosen.is_layer and context.options.sheet
+            if offer is not chosen and not is_other_layer and (texts := offer.texts()) is not None:
                 context.side_tables.append(SideTable(offer.name, texts, is_given=False))
         except InputError as error:
             context.note("table_unused", f"{offer.name} was not used. {error.message}")

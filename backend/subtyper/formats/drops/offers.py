@@ -20,7 +20,7 @@ from subtyper.formats.drops.study_files import StudyFiles
 from subtyper.formats.ids import as_typed
 from subtyper.formats.layouts import mutations
 from subtyper.formats.layouts.catalogue import read_frame, read_text
-from subtyper.formats.numbers import is_numeral
+from subtyper.formats.numbers import is_missing, is_numeral
 from subtyper.formats.options import ReadOptions
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.delimited import Delimited
@@ -136,7 +136,7 @@ def _sparse_offers(matrices: list[Source], sources: list[Source]) -> list[Offer]
 
 
 def _table_offer(text: Delimited, opened: Callable[[], Delimited]) -> Offer:
-    cells = [cell for row in text.head[-20:] for cell in row.cells[1:200] if cell.strip()]
+    cells = [cell for row in text.first_rows[-20:] for cell in row[1:200] if not is_missing(cell)]
     share = 1 if mutations.is_mutations(text) else sum(map(is_numeral, cells)) / max(len(cells), 1)
     n_bytes = text.path.stat().st_size
     describes = bool(_DESCRIBES.search(text.name.lower()))

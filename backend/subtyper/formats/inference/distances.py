@@ -17,7 +17,7 @@ def as_distances(values: Any, rows: list[str], columns: list[str]) -> Any:
         return None
     if np.nan_to_num(np.abs(values.diagonal())).max() > _TOLERANCE:
         return None
-    if rows != columns and list(map(loosely, rows)) != list(map(loosely, columns)):
+    if any(columns) and rows != columns and list(map(loosely, rows)) != list(map(loosely, columns)):
         return None
     full = np.where(np.isnan(values), values.T, values)
     if not np.triu(full).any() or not np.tril(full).any():

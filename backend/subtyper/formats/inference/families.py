@@ -36,7 +36,7 @@ def mark_families(lines: Lines, across: Lines, context: Context, are_samples: bo
     for families in chain(_families(names, as_suffix=True), _families(names, as_suffix=False)):
         members = {at for family in families.values() for at in family.values()}
         outside = [at for at in data if at not in members]
-        if _are_groups(list(families)) or len(outside) > (3 * len(members) if are_samples else len(members) / 10):
+        if measures.name_groups(list(families)) or len(outside) > (3 * len(members) if are_samples else len(members) / 10):
             continue
         if are_samples and sum(not measures.is_quantity(names[at]) for at in outside) > len(members):
             continue
@@ -76,15 +76,6 @@ def _with_stems(found: _Families, stems: frozenset[str]) -> _Families:
     return dict(sorted(families.items(), key=lambda item: min(item[1].values())))
 
 
-def _are_groups(affixes: list[str]) -> bool:
-    """Whether the best quantity comes twice, as `Intensity WT` and `Intensity KO`, so that the rest names samples."""
-    best = [set(measures.words(affix).split()) for affix in measures.best_first(affixes)]
-    return any(
-        (ours := best[0] - other) and (theirs := other - best[0]) and not any(map(measures.is_quantity, ours | theirs))
-        for other in best[1:]
-    )
-
-
 def _by_words(families: _Families, are_samples: bool) -> list[str]:
     """The quantities, best first, if their names say that they are quantities."""
     worded = [affix for affix in families if measures.is_only_quantity(affix)]
@@ -102,7 +93,11 @@ def _by_words(families: _Families, are_samples: bool) -> list[str]:
 
 def _by_values(families: _Families, lines: Lines, across: Places) -> list[str]:
     """The quantities, the most finely measured first, if every line of one is unlike all lines of another."""
-    if not 2 <= len(families) <= _MOST_QUANTITIES or min(map(len, families.values())) < 3 or any(affix[0].isdecimal() for affix in families):
+    if (
+        not 2 <= len(families) <= _MOST_QUANTITIES
+        or min(map(len, families.values())) < 3
+        or any(affix[0].isdecimal() for affix in families)
+    ):
         return []
     blocks = {affix: lines.block(list(family.values())[:_SEEN_STEMS], across) for affix, family in families.items()}
     with likeness.quietly():

@@ -7,6 +7,7 @@ import numpy as np
 from subtyper.errors import InputError, listed
 from subtyper.formats import limits, measures, vocabulary
 from subtyper.formats.inference.choices import apply_choices, require_data
+from subtyper.formats.inference.distances import as_distances
 from subtyper.formats.inference.drawing import draw
 from subtyper.formats.inference.families import PLAIN, mark_families
 from subtyper.formats.inference.numeric_annotations import mark_numeric_annotations
@@ -15,12 +16,14 @@ from subtyper.formats.inference.orientation import orient
 from subtyper.formats.inference.roles import SEEN, Lines, mark_words
 from subtyper.formats.inference.row_ids import is_running, row_ids
 from subtyper.formats.inference.strangers import mark_strangers
+from subtyper.formats.matching import loosely
 from subtyper.formats.numbers import is_numeral
 from subtyper.formats.options import Axis, named
 from subtyper.formats.parts import Column, Context, Parts, Places, picked
 from subtyper.formats.text.cells import Cells, span
 
 _TALLEST_HEADER = 10
+_TEST_STATISTICS = ("t", "z")
 _SENTENCE = re.compile(r"[:*]|\s\S+\s|^\W*$|^[Ee]nd\b")
 
 
@@ -36,7 +39,7 @@ def read_grid(
     _skip_notes(rows, columns, context)
 
     cue = "the layout"
-    if samples_in is None and rows.named(rows.is_data) == columns.named(columns.is_data):
+    if samples_in is None and _has_one_set_of_ids(rows, columns):
         samples_in, is_known = "rows", True
     if context.options.samples_in:
         samples_in, cue = context.options.samples_in, "your choice"
@@ -68,6 +71,16 @@ def read_grid(
     return parts
 
 
+def _has_one_set_of_ids(rows: Lines, columns: Lines) -> bool:
+    """Whether it is square, as distances and correlations are, with the same ids down and across."""
+    if rows.is_data.sum() != columns.is_data.sum():
+        return False
+    down, along = rows.named(rows.is_data), columns.named(columns.is_data)
+    if not any(along):
+        return as_distances(rows.block(rows.is_data, columns.data), down, along) is not None
+    return list(map(loosely, down)) == list(map(loosely, along))
+
+
 def _mark_numbers(samples: Lines, features: Lines, context: Context) -> dict[int, str]:
     """Takes the lines of numbers that are no data out of it. Returns each sample's name without its quantity."""
     stems = {} if samples.are_rows else mark_families(samples, features, context, are_samples=True)
@@ -87,9 +100,11 @@ def _mark_numbers(samples: Lines, features: Lines, context: Context) -> dict[int
 
 
 def _require_samples(samples: Lines) -> None:
-    names = [samples.names[at] for at in np.flatnonzero(samples.is_data)[:SEEN].tolist() if at not in samples.chosen]
-    n_words = sum(len(name) < 2 or measures.is_only_quantity(name) for name in names)
-    if names and n_words == samples.is_data.sum() and any(map(measures.is_quantity, samples.names)) and not samples.are_rows:
+    names = samples.named(samples.is_data)
+    if samples.are_rows or samples.chosen or not any(map(measures.is_quantity, samples.names[:SEEN])):
+        return
+    are_words = (measures.is_only_quantity(name) or name in _TEST_STATISTICS for name in names)
+    if all(are_words) and not measures.name_groups(names):
         raise InputError(
             f"The table has no samples: {listed(names)} are quantities or statistics. If it is the file of one sample, "
             f"give the files of all samples together. If these are samples, name them in {named('as_data')}.",

@@ -111,11 +111,10 @@ def summary_of(line: Floats, others: Floats) -> str | None:
 def combination_of(line: Floats, others: Floats) -> str | None:
     """Whether the line is a weighted sum of several others, such as a group's mean, or a ratio of them."""
     table = np.column_stack([line, others])
+    # Rounding is to a number of decimals, or of digits, which matters alike in large rows and small.
+    relative = table / np.nanmean(np.abs(table[:, 1:]), axis=1)[:, None]
     logs = np.log(np.where(table > 0, table, np.nan))
-    for what, values in (
-        ("a sum or a mean", table / np.nanmean(np.abs(table[:, 1:]), axis=1)[:, None]),
-        ("a ratio", logs),
-    ):
+    for what, values in ("a sum or a mean", table), ("a sum or a mean", relative), ("a ratio", logs):
         values = values[np.isfinite(values).all(axis=1)]
         if others.shape[1] < 3 or len(values) < others.shape[1] + 2 * FEWEST_VALUES or np.ptp(values[:, 0]) == 0:
             continue

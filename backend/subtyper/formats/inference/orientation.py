@@ -78,7 +78,8 @@ def _cues(corner: str, rows: Lines, columns: Lines, look: int) -> Iterator[tuple
     )
     label = bool(label_columns) - bool(label_rows)
     total, of_rows = (
-        sum((vote > 0) - (vote < 0) for cue, vote in known.items() if cue.startswith(start)) for start in ("", "the row")
+        sum((vote > 0) - (vote < 0) for cue, vote in known.items() if cue.startswith(start))
+        for start in ("", "the row")
     )
     side = vocabulary.names_subjects(corner) - vocabulary.names_features(corner)
     # Where rows below the corner describe what it names, as in MetaboAnalyst and Olink, it labels its own row.

@@ -57,7 +57,9 @@ def _in_words(name: str, shortest: int) -> str:
 
 def _worded(examples: dict[str, str], counts: Counter[str]) -> set[str]:
     """The forms of the names that speak of a statistic or a quantity, unless that is how the samples are named."""
-    examples = {each: name if measures.is_surely_statistic(name) else _in_words(name, 3) for each, name in examples.items()}
+    examples = {
+        each: name if measures.is_surely_statistic(name) else _in_words(name, 3) for each, name in examples.items()
+    }
     measured = {each for each, name in examples.items() if measures.preference(name) is not None}
     worded = {each for each, name in examples.items() if measures.is_statistic(name)}
     n_others = sum(count for each, count in counts.items() if each not in worded | measured)

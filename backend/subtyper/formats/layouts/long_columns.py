@@ -22,7 +22,9 @@ _FEATURES_FIRST = (
     "(?!.*(peptide|precursor|sequence|transcript|pathway|uniprot|taxonomy)).*",
     ".*",
 )
-_PARTS_OF_FEATURES = re.compile("(eg|pep|fg)?(precursorid|(modified|stripped|peptide)(sequence|peptide))|(target|detector)(name)?")
+_PARTS_OF_FEATURES = re.compile(
+    "(eg|pep|fg)?(precursorid|(modified|stripped|peptide)(sequence|peptide))|(target|detector)(name)?"
+)
 _RUN = re.compile("(r|raw)?file(name)?|replicatename|experiment")
 
 
@@ -96,7 +98,9 @@ def _crossed(
         return None
     for first in samples or textual[: 2 * _MOST_TRIED]:
         for second in features or textual[: 2 * _MOST_TRIED]:
-            if first != second and _name_each_row(columns[first], columns[second], is_sure, bool(samples), bool(features)):
+            if first != second and _name_each_row(
+                columns[first], columns[second], is_sure, bool(samples), bool(features)
+            ):
                 if samples and not features and not is_sure:
                     raise _which_columns(table, first, second)
                 return first, second

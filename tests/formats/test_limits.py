@@ -7,6 +7,7 @@ import pytest
 import subtyper
 from subtyper import InputError
 from subtyper.formats import limits
+from subtyper.formats.layouts import catalogue
 
 TABLE = "sample,a,b,c\n" + "".join(f"S{n},1,2,{n * 2}\n" for n in range(20))
 
@@ -38,6 +39,21 @@ def test_a_small_file_that_claims_a_huge_matrix_allocates_nothing(read):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50e6
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_too_many_samples_are_refused_before_the_cells_are_parsed(read, monkeypatch, turned):
+    monkeypatch.setattr(limits, "MAX_SAMPLES", 19)
+    rows = [line.split(",") for line in TABLE.splitlines()]
+    text = (
+        "".join(",".join(row) + "\n" for row in zip(*rows, strict=True)).replace("sample", "gene") if turned else TABLE
+    )
+    with monkeypatch.context() as patch:
+        patch.delattr(catalogue, "read_table")
+        with pytest.raises(InputError, match="limit of 19 samples"):
+            read(text)
+    monkeypatch.setattr(limits, "MAX_SAMPLES", 20)
+    assert len(read(text).matrix) == 20
 
 
 def test_a_path_in_an_archive_is_only_a_name(tmp_path):

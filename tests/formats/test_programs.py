@@ -15,7 +15,8 @@ WIDE = {
     "|N.Proteotypic.Sequences=int|D:\\runs\\{}.raw=data",
     "DIA-NN precursors": "Protein.Group=text|Genes=text|Proteotypic=int|Stripped.Sequence=text|Precursor.Charge=int"
     "|Precursor.Id=id|/data/{}.d=data",
-    "FragPipe": "Protein=id|Protein ID=id|Gene=text|Protein Length=big|Protein Probability=p|Combined Total Peptides=int"
+    "FragPipe": "Protein=id|Protein ID=id|Gene=text|Protein Length=big|Protein Probability=p"
+    "|Combined Total Peptides=int"
     "|Combined Spectral Count=int|Combined Unique Spectral Count=int|{} Spectral Count=int|{} Unique Spectral Count=int"
     "|{} Total Spectral Count=int|{} Intensity=like|{} MaxLFQ Intensity=data|Indistinguishable Proteins=blank",
     "FragPipe ions": "Peptide Sequence=id|Start=big|End=big|M/Z=real|Charge=int|Protein=text|{} Spectral Count=int"
@@ -31,10 +32,12 @@ WIDE = {
     "Proteome Discoverer, edited": "Accession=id|Description=text|Sum PEP Score=real|# PSMs=big|MW [kDa]=real"
     "|calc. pI=real|# Peptides (by Search Engine): A{} Sequest HT=int|Abundances_{}=data",
     "MaxQuant sites": "Proteins=text|Positions within proteins=big|Protein=id|Localization prob=p|Score diff=real|PEP=p"
-    "|Localization prob {}=p|Score diff {}=real|PEP {}=p|Score {}=real|Number of Phospho (STY)=int|Mass error [ppm]=signed"
+    "|Localization prob {}=p|Score diff {}=real|PEP {}=p|Score {}=real|Number of Phospho (STY)=int"
+    "|Mass error [ppm]=signed"
     "|Intensity=sum|Intensity___1=like|Intensity___2=like|Intensity {}=data|Ratio mod/base {}=p|Intensity {}___1=like"
     "|Intensity {}___2=like|Reverse=blank|id=row",
-    "PEAKS": "Protein Group=row|Protein ID=big|Accession=id|-10lgP=real|Coverage (%)=int|Coverage (%) {}=int|Area {}=data"
+    "PEAKS": "Protein Group=row|Protein ID=big|Accession=id|-10lgP=real|Coverage (%)=int|Coverage (%) {}=int"
+    "|Area {}=data"
     "|#Peptides=int|#Spec {}=int|Avg. Mass=big|Description=text",
     "MZmine": "row ID=row|row m/z=real|row retention time=real|row ion mobility=blank|correlation group ID=int"
     "|best ion=few|neutral M mass=real|{}.mzML Peak height=like|{}.mzML Peak area=data|{}.mzML Peak RT=real",
@@ -46,7 +49,8 @@ WIDE = {
     "MetaboLights": "database_identifier=id|chemical_formula=text|mass_to_charge=real|charge=int|retention_time=real"
     "|taxid=big|species=few|reliability=int|search_engine_score=real|smallmolecule_abundance_sub=blank"
     "|smallmolecule_abundance_stdev_sub=blank|{}=data",
-    "BeadStudio": "PROBE_ID=id|SYMBOL=text|{}.AVG_Signal=data|{}.Detection Pval=p|{}.BEAD_STDERR=real|{}.Avg_NBEADS=int",
+    "BeadStudio": "PROBE_ID=id|SYMBOL=text|{}.AVG_Signal=data|{}.Detection Pval=p|{}.BEAD_STDERR=real"
+    "|{}.Avg_NBEADS=int",
     "a plain value and its p": "ID_REF=id|{}=data|{}.Detection.Pval=p",
     "DESeq2": "gene=id|baseMean=mean|log2FoldChange=signed|lfcSE=p|stat=signed|pvalue=p|padj=p|{}=data",
     "a supplement": "Gene=id|{}=data|ctrl mean=part|dose avg=like|ctrl SD=sd|FC=ratio|-log10(p)=real|B=signed|Rank=row",
@@ -255,16 +259,19 @@ def test_silac_totals_are_no_samples(read):
 LONG = {
     "DIA-NN": "File.Name=sample|Run=sample|Protein.Group=feature|Protein.Ids=feature|Genes=few|PG.Quantity=real"
     "|PG.Normalised=real|PG.MaxLFQ=data|Genes.Quantity=real|Genes.MaxLFQ=real|Genes.MaxLFQ.Unique=real"
-    "|Modified.Sequence=part|Precursor.Id=part|Precursor.Charge=int|Q.Value=p|PEP=p|PG.Q.Value=p|Precursor.Quantity=real"
+    "|Modified.Sequence=part|Precursor.Id=part|Precursor.Charge=int|Q.Value=p|PEP=p|PG.Q.Value=p"
+    "|Precursor.Quantity=real"
     "|Precursor.Normalised=real|Quantity.Quality=p|RT=real|iRT=signed|Ms1.Area=real|CScore=p|IM=p",
     "DIA-NN 2": "Run.Index=int|Run=sample|Channel=blank|Precursor.Id=part|Decoy=int|Protein.Ids=feature"
     "|Protein.Group=feature|Precursor.Quantity=real|PG.TopN=real|PG.MaxLFQ=data|Genes.MaxLFQ=real|PG.MaxLFQ.Quality=p"
     "|Genes.MaxLFQ.Quality=p|Q.Value=p",
     "Spectronaut": "R.Condition=few|R.FileName=sample|PG.ProteinGroups=feature|PG.Cscore=real|PG.Quantity=data"
-    "|PEP.StrippedSequence=part|PEP.Quantity=real|EG.PrecursorId=part|EG.TotalQuantity (Settings)=real|FG.Quantity=real",
+    "|PEP.StrippedSequence=part|PEP.Quantity=real|EG.PrecursorId=part|EG.TotalQuantity (Settings)=real"
+    "|FG.Quantity=real",
     "Olink Explore": "SampleID=sample|Sample_Type=few|Index=int|OlinkID=feature|UniProt=feature|Assay=feature"
     "|MissingFreq=p|Panel=few|PlateID=few|LOD=signed|Count=big|ExtNPX=real|NPX=data|PCNormalizedNPX=real|IntraCV=p",
-    "Skyline": "Molecule List Name=few|Molecule Name=feature|Replicate Name=sample|Precursor Mz=real|Retention Time=real"
+    "Skyline": "Molecule List Name=few|Molecule Name=feature|Replicate Name=sample|Precursor Mz=real"
+    "|Retention Time=real"
     "|Area=data|Background=real|Peak Rank=int",
     "MSstats": "RUN=sample|Protein=feature|LogIntensities=data|originalRUN=sample|GROUP=few|SUBJECT=few"
     "|TotalGroupMeasurements=int|NumMeasuredFeature=int|MissingPercentage=p",

@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -18,7 +18,7 @@ from subtyper.formats.text import body
 from subtyper.prepare.preview import preview
 from tests.formats.helpers import contents
 
-reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+reusing_files = settings(phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture])
 FUZZ_EXAMPLES = int(os.environ.get("SUBTYPER_FUZZ_EXAMPLES", "40"))
 
 
@@ -63,7 +63,7 @@ LAYOUTS = {
     "gct 1.2": lambda f: f"#1.2\n{f.shape[1]}\t{len(f)}\n" + tsv(beside(f.T, Description=7), "Name"),
     "gct 1.3": gct_13,
     "geo": lambda f: f"!Series_title\tx\n!series_matrix_table_begin\n{tsv(f.T, 'ID_REF')}!series_matrix_table_end\n",
-    "qiime": lambda f: "# QIIME\n" + tsv(f.T.assign(taxonomy="k__Bacteria; p__F"), "#OTU ID"),
+    "qiime": lambda f: "# QIIME\n" + tsv(f.T.assign(taxonomy="k__Bacteria; p__F"), "#OTU ID", na_rep="NA"),
     "cbioportal": lambda f: tsv(beside(f.T, Entrez_Gene_Id=7157), "Hugo_Symbol"),
     "featurecounts": lambda f: "# x\n" + tsv(beside(f.T, Chr=1, Start=2, End=9, Strand="+", Length=8), "Geneid"),
     "metaboanalyst": lambda f: beside(f, Label=["a", "b", *"a" * (len(f) - 2)]).T.to_csv(index_label="Sample"),

@@ -121,7 +121,8 @@ def test_split_evidence_is_a_question_whose_answers_settle_it(read):
 
 
 def test_the_picture_shows_each_role_and_a_click_changes_it(read):
-    text = "Group,,a,a,b,b,\ngene,note,S1,S2,S3,S4,p value\nTP53,x,1234.56,2,3,4,0.5\nERCC-00002,y,5,6,7,8,0.1\nMYC,z,1,3,5,7,1\n"
+    text = "Group,,a,a,b,b,\ngene,note,S1,S2,S3,S4,p value\nTP53,x,1234.56,2,3,4,0.5\n"
+    text += "ERCC-00002,y,5,6,7,8,0.1\nMYC,z,1,3,5,7,1\n"
     dataset = read(text)
     picture = dataset.picture
     assert [line.role for line in picture.columns] == ["annotation", *["data"] * 4, "annotation"]

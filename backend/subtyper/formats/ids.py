@@ -26,7 +26,8 @@ def told_apart(labels: Iterable[object], noun: str, notices: list[Notice]) -> pd
                     seen[name] += 1
                 names[place] = new
                 taken.add(new)
-        message = f"Some {noun} names are repeated: {listed(name[:60] for name in repeated)}. All were kept, and the repeats numbered."
+        some = listed(name[:60] for name in repeated)
+        message = f"Some {noun} names are repeated: {some}. All were kept, and the repeats numbered."
         notices.append(Notice(f"repeated_{noun}s", message))
     return pd.Index(names, dtype=object, name=noun)
 

@@ -1,11 +1,12 @@
 """Matches ids that name the same sample in different tables."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from unicodedata import normalize
 
+_PUNCTUATION = re.compile(r"[\W_]")
 _TCGA = re.compile(r"tcga\.\w\w\.\w{4}(\.|$)")
 # A TCGA barcode names a patient in its first 12 letters, a sample in 15, and a vial in 16.
 _PATIENT, _SAMPLE, _VIAL = 12, 15, 16
@@ -16,7 +17,8 @@ _FILE_ENDING = re.compile(
 
 def loosely(name: str) -> str:
     """An id without what R's make.names, a change of case or a defused formula does to it."""
-    return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", ".", normalize("NFC", name).removeprefix("'").lower()))
+    plain = _PUNCTUATION.sub(".", normalize("NFC", name).removeprefix("'").lower())
+    return plain[1:] if plain[:1] == "x" and plain[1:2].isdecimal() else plain
 
 
 def matches(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, str]:
@@ -91,6 +93,7 @@ def short_names(names: Sequence[str]) -> list[str]:
             break
     else:
         short = ["_".join(path) for path in paths]
-    ending = re.search(r"[-_. ].*", os.path.commonprefix([name[::-1] for name in short])[::-1])
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*map(reversed, short), strict=False))
+    ending = re.search(r"[-_. ].*", "".join(letters[0] for letters in shared)[::-1])
     trimmed = [_FILE_ENDING.sub("", name.removesuffix(ending[0])) for name in short] if ending else short
     return trimmed if all(trimmed) and len(names) > 1 else list(names)

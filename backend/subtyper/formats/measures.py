@@ -23,8 +23,10 @@ _STATISTIC = re.compile(
 )
 # No sample, gene or metabolite is called so.
 _SURELY_STATISTIC = re.compile(
-    r"\b([pq] ?val(ue)?s?|p ?adj|adj ?p|fdr|bonferroni|anova|t ?test|fold ?change|log ?(2|10)? ?(fc|ratio|p)|rmse"
-    r"|correlation|st ?d ?dev|stdev|stderr|(standard|qc) deviation|r squared|absolute score|missing\w*|success|l?lo[dq]$)\b"
+    r"\b([pq] ?val(ue)?s?|p ?adj|adj ?p|fdr|bonferroni|anova|t ?test|fold ?change"
+    r"|log ?(2|10)? ?(fc|ratio|p)|rmse"
+    r"|correlation|st ?d ?dev|stdev|stderr|(standard|qc) deviation|r squared|absolute score|missing\w*|success"
+    r"|l?lo[dq]$)\b"
 )
 _SURELY_MEASURE = re.compile(r"\b(lfq|intensity|abundances?|area|quantity|counts?|reads|[tcr]pm|[fr]pkm|npx)\b")
 _SUMMARY = re.compile(r"\b(means?|average|avg|ave|median|sums?|totals?|max|maximum|min|minimum|combined|overall)\b")

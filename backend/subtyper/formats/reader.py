@@ -163,11 +163,11 @@ def _unless_sparse(frame: pd.DataFrame) -> Parts | pd.DataFrame:
     if frame.empty or not all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes):
         return frame
     sides = pd.DataFrame(index=frame.index), pd.DataFrame(index=frame.columns)
-    return array_parts("data frame", frame.sparse.to_coo(), *sides)
+    return array_parts("data frame", frame.sparse.to_coo(), *sides)  # type: ignore[attr-defined]
 
 
 def _paths(data: object) -> list[Path]:
-    given = list(data) if isinstance(data, list | tuple) and data else [data]
+    given: list[Any] = list(data) if isinstance(data, list | tuple) and data else [data]
     if strange := [each for each in given if not isinstance(each, str | os.PathLike)]:
         raise InputError(f"Expected a path, a DataFrame, an array or an AnnData, not {type(strange[0]).__name__}.")
     return [Path(each).expanduser() for each in given]

@@ -36,7 +36,7 @@ def with_missing(parts: Parts, context: Context) -> Parts:
         if (vast := values[gone & (np.abs(values) < np.finfo(float).max / 2)]).size:
             raise InputError(
                 f"{len(vast):,} values are too large to compute with, such as {vast[0]:.3g}: the limit is "
-                f"{LARGEST_VALUE:.0e}. Divide them by a constant or take logarithms, or list a code in {named('missing')}.",
+                f"{LARGEST_VALUE:.0e}. Divide them or take logarithms, or list a code in {named('missing')}.",
                 "too_large",
             )
         context.note("infinite_values", f"Infinite values were read as missing: {count:,}, such as {where}.")

@@ -90,6 +90,10 @@ def _link_by_alias(table: SideTable, samples: Described, aliases: list[str]) -> 
 
 
 def _direct_link(table: SideTable, samples: Described, features: Described) -> _Link | None:
+    # The usual case, which spares comparing every column loosely.
+    first = table.texts.iloc[:, 0].tolist() if table.texts.size else []
+    if first == features.ids != samples.ids and not all(map(str.isdecimal, first)):
+        return _Link(features, table.texts, 0, features.ids, {name: name for name in first if name})
     best: tuple[tuple[bool, float, bool, bool], _Link] | None = None
     for target, names_others in (samples, vocabulary.names_features), (features, vocabulary.names_subjects):
         for texts in _either_way_round(table.texts, target.ids):

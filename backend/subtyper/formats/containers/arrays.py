@@ -62,7 +62,7 @@ def _as_floats(values: Any) -> Any:
     limits.check(max(values.shape), limits.MAX_ROWS, "rows or columns")
     precision = kept_precision([values.dtype], n_cells)
     if np.ma.isMaskedArray(values):
-        return values.astype(precision).filled(np.nan)
+        return np.ma.filled(values.astype(precision), np.nan)
     if not is_sparse(values):
         return np.asarray(values, precision)
     from scipy import sparse

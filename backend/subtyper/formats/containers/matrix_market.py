@@ -39,11 +39,11 @@ def read(source: Source, sources: Sequence[Source], context: Context) -> Parts:
         n_rows, n_columns, n_stored, *_ = io.mminfo(str(source.path))
         limits.check(n_stored, limits.MAX_CELLS, "cells", source.name)
         limits.check(max(n_rows, n_columns), limits.MAX_ROWS, "rows or columns", source.name)
-        features, samples = (file and _ids(file, (n_rows, n_columns)) for file in id_files(source, sources))
+        features, samples = (_ids(file, (n_rows, n_columns)) if file else None for file in id_files(source, sources))
         if features is None and samples is None and not context.options.samples_in:
             raise question(
                 f"{source.name} is a Matrix Market file, which has no ids. Give it in a folder with its barcodes and "
-                f"features, or set {named('samples_in')} to have its {n_rows:,} rows and {n_columns:,} columns numbered.",
+                f"features, or set {named('samples_in')} to have its rows and columns numbered.",
                 "orientation_unknown",
                 {f"The samples are the {axis}": {"samples_in": axis} for axis in ("rows", "columns")},
             )

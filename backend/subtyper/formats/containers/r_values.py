@@ -90,14 +90,15 @@ class RValue:
         from scipy import sparse
 
         rows, ends = (self[slot].numbers().astype(np.int32) for slot in "ip")
-        values = sparse.csc_array((self["x"].numbers(), rows, ends), shape)
+        values = sparse.csc_array((self["x"].numbers(), rows, ends), (shape[0], shape[1]))
         values.check_format()
         return values
 
     def frame(self) -> pd.DataFrame:
         """A data.frame, Bioconductor's DataFrame, or a matrix."""
         if self["dim"]:
-            return pd.DataFrame(self.matrix(), *self.dimnames(), copy=False)
+            rows, names = self.dimnames()
+            return pd.DataFrame(self.matrix(), index=rows, columns=names, copy=False)
         parts = (self["listData"] or self).items()
         columns = {name: part.column() for name, part in parts.items() if part.type in ("REAL", "INT", "LGL", "STR")}
         ids = self["rownames"] or self["row.names"]

@@ -102,7 +102,7 @@ def _undo_date_formats(rows: _Rows, dated: list[tuple[int, int]]) -> None:
 
 
 def _settle_numerals(rows: _Rows, typed: list[tuple[int, int]], decimal: Decimal | None) -> None:
-    """Text cells such as 8,206 become numbers, by the mark that the others show or the size of the numbers near them."""
+    """Text cells such as 8,206 become numbers, by the mark that others show or the size of the numbers near them."""
     found = {(at, place): readings(rows[at][place]) for at, place in typed if isinstance(rows[at][place], str)}
     votes = Counter(next(iter(values)) for values in found.values() if len(values) == 1)
     if decimal is None and not votes:

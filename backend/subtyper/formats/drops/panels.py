@@ -27,10 +27,10 @@ def untested(parts: Parts, panels: Sequence[str], genes: Mapping[str, Sequence[s
     if inferred:
         context.note(
             "panels_unknown",
-            f"The study does not list the genes of the panels {listed(inferred)}. A gene that is often altered on other "
-            "panels and never on one was taken not to be on it. Put the panels' files in the folder to be exact.",
+            f"The study does not list the genes of the panels {listed(inferred)}. A gene that is often altered on "
+            "other panels and never on one was taken not to be on it. Put the panels' files in the folder to be exact.",
         )
-    return found & ~altered
+    return np.asarray(found & ~altered)
 
 
 def with_gaps(parts: Parts, is_untested: Mask, panels: Sequence[str], context: Context) -> Parts:

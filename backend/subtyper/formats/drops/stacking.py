@@ -13,7 +13,7 @@ from subtyper.formats.parts import Parts
 
 def stack(pieces: Iterable[tuple[str, Parts]], layout: str) -> Parts:
     """Each piece comes with the name of its file, which becomes an annotation if it has several samples."""
-    features = pd.Index([], dtype=object)
+    features: pd.Index = pd.Index([], dtype=object)
     blocks, sample_tables, feature_tables, last_ids = [], [], [], None
     for name, piece in pieces:
         if piece.features != last_ids:

@@ -60,7 +60,8 @@ class Study:
         parts = Parts("cBioPortal study", np.zeros((len(samples), len(genes))), list(samples), list(genes), "columns")
         for part in mutated, calls:
             rows, columns = np.nonzero(part.values)
-            rows, columns = samples.get_indexer(part.samples)[rows], genes.get_indexer(part.features)[columns]
+            rows = samples.get_indexer(pd.Index(part.samples))[rows]
+            columns = genes.get_indexer(pd.Index(part.features))[columns]
             parts.values[rows[kept := (rows >= 0) & (columns >= 0)], columns[kept]] = 1
         by_role = {role: self._panels(role, parts.samples) for role in ("mutations", "cna")}
         is_untested = panels.untested(parts, by_role["mutations"], self.files.panel_genes(), context)

@@ -36,7 +36,9 @@ def mark_families(lines: Lines, across: Lines, context: Context, are_samples: bo
     for families in chain(_families(names, as_suffix=True), _families(names, as_suffix=False)):
         members = {at for family in families.values() for at in family.values()}
         outside = [at for at in data if at not in members]
-        if measures.name_groups(list(families)) or len(outside) > (3 * len(members) if are_samples else len(members) / 10):
+        if measures.name_groups(list(families)) or len(outside) > (
+            3 * len(members) if are_samples else len(members) / 10
+        ):
             continue
         if are_samples and sum(not measures.is_quantity(names[at]) for at in outside) > len(members):
             continue
@@ -122,9 +124,10 @@ def _take(
         if affix != quantity:
             lines.mark(family.values(), f"it is another quantity, '{affix}'", set_aside=True)
     lines.mark(outside, f"it is no sample's '{quantity}'")
+    others = [affix for affix in choices if affix != quantity]
     context.note(
         "quantities",
-        f"There are {len(families)} quantities for each of {len(families[quantity]):,} {lines.noun}s. '{quantity}' was "
-        f"read, and not {listed(affix for affix in choices if affix != quantity)}. {named('quantity')} chooses another.",
+        f"There are {len(families)} quantities for each of {len(families[quantity]):,} {lines.noun}s. '{quantity}' "
+        f"was read, and not {listed(others)}. {named('quantity')} chooses another.",
     )
     return {at: stem for stem, at in families[quantity].items()}

@@ -52,7 +52,9 @@ def read_grid(
 
     of_samples = _annotations(features, samples)
     if stems and context.used["quantity"] != PLAIN:
-        of_samples.append(("sample_name", [stems.get(at, samples.names[at]) for at in np.flatnonzero(samples.is_data)]))
+        of_samples.append(
+            ("sample_name", [stems.get(at, samples.names[at]) for at in np.flatnonzero(samples.is_data).tolist()])
+        )
     parts = Parts(
         layout=layout,
         samples=samples.named(samples.is_data),

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+_ACCESSION = re.compile(r"^(tcga|target|gtex|ach|p)[-._][a-z0-9]{2,}[-._]|^(gsm|[sed]r[rsx]|samn|samea|ach-)\d{4}")
 _SAMPLES = re.compile(
-    r"^(tcga|target|gtex|ach|p)[-._][a-z0-9]{2,}[-._]|^(gsm|[sed]r[rsx]|samn|samea|ach-)\d{4}|^s[-_ ]?\d+$"
+    rf"{_ACCESSION.pattern}|^s[-_ ]?\d+$"
     r"|(^|[^a-z])(samples?|patients?|pat|pt|subjects?|subj|donor|mouse|animal|case|specimen|ctrl|control|wt|ko|tumou?r"
     r"|normal|(un)?treated|cell.?line|qc|blank|rep|replicate)([^a-z]|$)|[-_. ]r\d{1,2}$"
     r"|\.(bam|sam|cel|mzml|mzxml|cdf|raw|fastq|fq)\b|(^|[-_])[acgt]{14,16}(-\d+)?$"
@@ -12,7 +13,8 @@ _SAMPLES = re.compile(
 _FEATURES = re.compile(
     r"^(ens[a-z]*[gtp]\d{6}|[nx][mrp]_\d|ilmn_\d|cg\d{7}|rs\d{3}|a_\d+_p\d|at[1-5]g\d{5}|fbgn|wbgene|hmdb\d|k\d{5}$)"
     r"|_at$|^([a-z]{3}-)?(mir|let)-?\d|^[opq]\d[a-z\d]{3}\d([-;]|$)|^sp\||^m\d+(\.\d+)?t\d|\|\d+$|^chr[\dxy]+[:_]\d"
-    r"|^(gene|feature|feat|probe|protein|metabolite|compound|peak|z?otu|asv|taxon|var|variable|mz|denovo)[-_. :]{0,2}\w*\d"
+    r"|^(gene|feature|feat|probe|protein|metabolite|compound|peak|z?otu|asv|taxon|var|variable|mz|denovo)"
+    r"[-_. :]{0,2}\w*\d"
     r"|(^|[;|. ])[dkpcofgs]__|^[acgt]{60,}$|^[\da-f]{32}$|^[a-z]{2,6}[ (]\(?[a-z]?-?\d{1,2}:\d"
 )
 _CHEMICALS_AND_TAXA = re.compile(
@@ -37,6 +39,11 @@ def _some(ids: Sequence[str]) -> list[str]:
 
 def _share(pattern: re.Pattern[str], ids: list[str]) -> float:
     return sum(pattern.search(name[:200].lower()) is not None for name in ids) / max(len(ids), 1)
+
+
+def is_accession(name: str) -> bool:
+    """Whether it is a sample's id in a public archive."""
+    return _ACCESSION.match(name.lower()) is not None
 
 
 def is_sample(name: str) -> bool:

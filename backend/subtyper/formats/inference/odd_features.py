@@ -81,7 +81,7 @@ def _beside_the_whole(features: Lines, data: Places, across: Places) -> Iterator
                 outside = [*data[:start], *data[end:]]
                 yield from ((int(at), "the others add up to a whole without it") for at in outside)
                 return
-    for at, rest in (0, slice(1, None)), (-1, slice(-1)):
-        # The mean of twelve months is a fair feature, and a total only counts the others again.
-        if (found := likeness.summary_of(values[:, at], values[:, rest])) and "sum" in found.split():
-            yield int(data[at]), found
+    # The mean of twelve months is a fair feature, but a total only counts the others again.
+    for at in 0, -1:
+        if np.all(np.abs(sums[:, -1] / values[:, at] - 2) < _CLOSURE):
+            yield int(data[at]), "it is the sum of the others"

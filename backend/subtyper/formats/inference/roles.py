@@ -62,7 +62,7 @@ class Lines:
     def block(self, lines: Any, across: Places) -> NDArray[np.float64]:
         """The finite numbers of some lines, each as a column."""
         rows, columns = self.cells(lines, across)
-        numbers = self.table.numbers[np.ix_(rows, columns)].astype(float)
+        numbers: NDArray[np.float64] = self.table.numbers[np.ix_(rows, columns)].astype(float)
         numbers[~(np.abs(numbers) < LARGEST_VALUE)] = np.nan
         return numbers.T if self.are_rows else numbers
 

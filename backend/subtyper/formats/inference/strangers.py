@@ -18,11 +18,14 @@ _SEEN_CELLS, _SEEN_LINES, _SEEN_FOR_SUMMARIES = 600, 60, 40
 _MARGIN = 25
 # More lines than this with odd names are a part of the cohort, and only those at the margins are looked at.
 _MOST_SUSPECTS = 200
-_FEWEST_ALIKE = 3
-# An odd name means something only where this share of the names, and so many, are of one shape.
-_UNIFORM, _TELLING = 0.7, 10
+_FEWEST_ALIKE, _MOST_COMPUTED = 3, 8
+# An odd name means something only where this share of the names are of one shape.
+_UNIFORM = 0.7
+# Fewer names, or fewer values, than this may differ by chance.
+_TELLING = 10
 # Shares of the correlation that samples have with each other.
 _UNRELATED, _RELATED = 0.5, 0.75
+_NO_PROFILE = "it follows no sample's profile"
 
 
 class _Verdict(NamedTuple):
@@ -129,7 +132,9 @@ class _Cohort:
         name, is_worded = self.lines.names[at], self.forms[at] in self.worded
         is_unlike = self.shape not in (None, self.shapes[self.forms[at]])
         is_outside = not self.is_serial or not self.core[0] < at < self.core[-1]
-        signs = [kind, is_scaled and "it is on another scale", share < _UNRELATED and "it follows no sample's profile"]
+        if len(self.across) < _TELLING and not is_worded:
+            return _Verdict("sample")
+        signs = [kind or "", "it is on another scale" * bool(is_scaled), _NO_PROFILE * bool(share < _UNRELATED)]
         reason = next(filter(None, signs), "")
         if np.isnan(values).all():
             return (
@@ -146,7 +151,7 @@ class _Cohort:
             if not share >= _RELATED and (kind or (n_signs > 1 and is_word)):
                 return _Verdict("stranger", reason)
             # Values that share no profile, such as z-scores, cannot vouch for a line.
-            is_unproven = np.isnan(share) and is_word and min(len(self.alike), len(self.across)) >= _TELLING
+            is_unproven = np.isnan(share) and is_word and len(self.alike) >= _TELLING
             is_alone = is_outside and (is_word or self.counts[self.forms[at]] == 1)
             is_doubtful = bool(kind) or n_signs > 1 or (is_alone and (n_signs > 0 or is_unproven) and is_uniform)
             is_doubtful |= is_word and is_outside and is_scaled
@@ -159,7 +164,9 @@ class _Cohort:
 
     def _formula(self, at: int, is_odd: bool) -> str | None:
         """How the line was computed from others, if it was."""
-        if len(self.alike) > 10 * _MOST_SUSPECTS or _MARGIN < self.data.index(at) < len(self.data) - _MARGIN:
+        is_at_margin = not self.alike[0] < at < self.alike[-1] if self.shape else at in self.data[:3] + self.data[-3:]
+        is_one_of_many = self.counts[self.forms[at]] > _MOST_COMPUTED or looks.is_accession(self.lines.names[at])
+        if len(self.alike) > 10 * _MOST_SUSPECTS or not is_at_margin or is_one_of_many:
             return None
         others = [other for other in self.alike if other != at]
         groups = [others] if is_odd else [others, [n for n in others if n < at], [n for n in others if n > at]]
@@ -170,7 +177,7 @@ class _Cohort:
                 return found
         if not is_odd or len(others) > _MOST_SUSPECTS:
             return None
-        values = self.lines.block([at, *others], self.across)
+        values = self.lines.block([at, *others], spread(self.across, 2 * len(others) + 100))
         return likeness.combination_of(values[:, 0], values[:, 1:])
 
     def _by_common_sense(self, found: dict[int, _Verdict]) -> dict[int, _Verdict]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from subtyper.formats.inference.grid import read_grid
+from subtyper.formats.inference.too_many import refuse_too_many_samples
 from subtyper.formats.layouts import (
     featurecounts,
     gct,
@@ -42,7 +43,9 @@ RECORD_LAYOUTS: list[Callable[[Records, Context], Parts | None]] = [mutations.re
 
 def read_text(text: Delimited, context: Context) -> Parts:
     found = (read(text, context) for read in [*TEXT_LAYOUTS, *RECORD_LAYOUTS])
-    parts = next(filter(None, found), None) or read_grid(read_table(text, context), context)
+    if (parts := next(filter(None, found), None)) is None:
+        refuse_too_many_samples(text)
+        parts = read_grid(read_table(text, context), context)
     context.used["header_row"] = 0 if text.header.is_absent else text.header.line
     if not text.is_sheet:
         context.used.update(separator=text.separator, encoding=text.encoding)

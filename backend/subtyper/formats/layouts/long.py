@@ -40,16 +40,14 @@ def read(table: Records, context: Context) -> Parts | None:
 
     # A column with blanks, such as genes of proteins, would merge whatever has no name.
     features.sort(key=lambda at: "" in keys[at].levels)
-    for sample_at, sample in _samples(columns, samples, names):
-        for feature_at in features:
-            values, clashes = _pivot(sample, columns[feature_at], numbers)
-            if not clashes.any():
-                break
-        else:
-            continue
-        break
-    else:
+    pivots = (
+        (sample_at, sample, feature_at, *_pivot(sample, columns[feature_at], numbers))
+        for sample_at, sample in _samples(columns, samples, names)
+        for feature_at in features
+    )
+    if (pivot := next((each for each in pivots if not each[-1].any()), None)) is None:
         raise _several_values(table, columns, samples[0], features[0], numbers)
+    sample_at, sample, feature_at, values, _ = pivot
     feature = columns[feature_at]
     context.used.update(sample_column=names[sample_at], feature_column=names[feature_at], quantity=names[value])
     context.found.update(columns=[name for name in names if name], quantities=[names[at] for at in found.numeric])
@@ -121,8 +119,8 @@ def _pivot(samples: Coded, features: Coded, numbers: NDArray[np.float64]) -> tup
 def _several_values(table: Records, columns: dict[int, Coded], sample: int, feature: int, numbers: Any) -> InputError:
     at = _pivot(columns[sample], columns[feature], numbers)[1].argmax()
     return InputError(
-        f"{table.name} has several values for {columns[feature].texts[at]} in {columns[sample].texts[at]}. Keep one, or "
-        f"set {named('sample_column')}, {named('feature_column')} and {named('quantity')} so that each pair has one. "
+        f"{table.name} has several values for {columns[feature].texts[at]} in {columns[sample].texts[at]}. Keep one, "
+        f"or set {named('sample_column')}, {named('feature_column')} and {named('quantity')} so that a pair has one. "
         f"The columns are {listed(table.names, 30)}.",
         "columns_unknown",
     )

@@ -112,7 +112,8 @@ def _counted(calls: dict[str, Coded], owners: NDArray[Any], genes: NDArray[Any],
     counts = is_of(_COUNTED) | (is_of(_PROMOTER) & pd.Index(genes).isin(["TERT", "7015", "ENSG00000164362"]))
     if unknown := [kind or "(blank)" for kind in pd.unique(kinds.texts[~counts & ~is_of(_SILENT)])]:
         context.note("unknown_variants", f"Variants classified as {listed(unknown)} are not known, and do not count.")
-    reasons = np.where(counts, None, np.where(kinds.levels == "", "(blank)", kinds.levels)[kinds.codes])
+    reasons = np.where(kinds.levels == "", "(blank)", kinds.levels)[kinds.codes]
+    reasons[counts] = None
     for role, refused in _NOT_SOMATIC.items():
         if role in calls:
             is_refused = np.isin([level.lower() for level in calls[role].levels], refused)[calls[role].codes]

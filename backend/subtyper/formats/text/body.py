@@ -51,8 +51,9 @@ def read_table(text: Delimited, context: Context) -> Cells:
     numbers = np.empty(shape, np.float64 if n_lines * width <= limits.LARGEST_PARSED_AS_FLOAT64_CELLS else np.float32)
     table = Cells(header.names, numbers, np.zeros(shape, dtype=bool), np.zeros(n_lines, dtype=int), decimal)
     table.stacked, table.described = header.stacked, header.described
-    table.gaps_are_blank = not any(cell.strip() and is_missing(cell) for cells in head for cell in cells[1:200])
-    reader = _PieceReader(text, table, _text_columns(text, head[-5:]), _nulls(head))
+    nulls = _nulls(head)
+    table.gaps_are_blank = not any(map(str.strip, nulls))
+    reader = _PieceReader(text, table, _text_columns(text, head[-5:]), sorted({"", "NA", *nulls}))
     pool = threads(2 if PIECE_BYTES_PER_COLUMN * width > PIECE_BYTES else 8)
     try:
         words = 0
@@ -111,10 +112,10 @@ def _text_columns(text: Delimited, rows: list[list[str]]) -> list[int]:
     return sorted(place for place in places if place < len(names))
 
 
-def _nulls(rows: list[list[str]]) -> list[str]:
+def _nulls(rows: list[list[str]]) -> set[str]:
     """How this file spells a missing value. pyarrow builds a lookup of these for each column, so they must be few."""
-    cells = set(chain.from_iterable(rows))
-    return sorted({"", "NA", *(cell for cell in cells if cell[-1:] not in "0123456789" and is_missing(cell))})
+    cells = set(chain.from_iterable(cells[1:] for cells in rows))
+    return {cell for cell in cells if cell[-1:] not in "0123456789" and is_missing(cell)}
 
 
 class _PieceReader:

@@ -49,7 +49,8 @@ def stacked_header(rows: list[Row], place: int) -> Header | None:
         return None
     width = max(row.extent for row in rows[max(place - _TALLEST, 0) : place + _SEEN_ROWS] if not row.is_comment)
     numeric = _numeric(rows[place + 1 :], width)
-    names, stack, start = _padded(rows[place], width), [], 0
+    names, start = _padded(rows[place], width), 0
+    stack: list[Column] = []
     for row in rows[place - 1 :: -1][:_TALLEST]:
         cells = _padded(row, width)
         if row.is_comment or (found := _information(cells, numeric)) is None:
@@ -108,7 +109,7 @@ def _spread(cells: list[str], label: str) -> list[str]:
     is_band = len(set(filled)) == len(filled) and len(filled) <= len(cells) * 2 / 3
     if (label and not vocabulary.is_label(label)) or not (is_band or (not label and len(filled) * 2 <= len(cells))):
         return cells
-    return list(accumulate(cells, lambda last, cell: cell or last))
+    return list(accumulate(cells, lambda last, cell: cell or last, initial=""))[1:]
 
 
 def _renamed(names: list[str], stack: list[Column], start: int) -> tuple[list[str], list[Column]]:

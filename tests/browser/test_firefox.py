@@ -1,12 +1,12 @@
-"""The main flow in Firefox. Playwright drives only its own build of it, so this uses Mozilla's Marionette."""
+"""The main flow in Firefox. Playwright drives only its own build of it, so this speaks Firefox's Marionette."""
 
 import json
+import socket
 
 import pandas as pd
 import pytest
-from marionette_driver.marionette import Marionette
 
-from tests.browser.driving import KEY, PATIENCE_MS, need_page
+from tests.browser.driving import DESKTOP, KEY, PATIENCE_MS, need_page
 from tests.services import Service, free_port, program, wait_for
 
 COLLECT_FAULTS = """
@@ -14,6 +14,42 @@ COLLECT_FAULTS = """
     for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
         addEventListener(kind, event => faults.push(String(event.message ?? event.reason ?? event.violatedDirective)));
 """
+
+
+class Firefox:
+    """WebDriver's commands, each as JSON after its length and a colon."""
+
+    def __init__(self, stream):
+        self.stream = stream
+        self._receive()
+        self.ask("NewSession", timeouts={"implicit": PATIENCE_MS})
+        self.ask("SetWindowRect", **DESKTOP)
+
+    def _receive(self):
+        length = b""
+        while not length.endswith(b":"):
+            length += self.stream.read(1) or pytest.fail("Firefox has closed")
+        return json.loads(self.stream.read(int(length[:-1])))
+
+    def ask(self, command, **parameters):
+        message = json.dumps([0, 0, f"WebDriver:{command}", parameters])
+        self.stream.write(f"{len(message)}:{message}".encode())
+        self.stream.flush()
+        _, _, error, answer = self._receive()
+        assert not error, error["message"]
+        return answer.get("value")
+
+    def find(self, path):
+        return self.ask("FindElement", using="xpath", value=path)
+
+    def act(self, command, path, **parameters):
+        element = self.find(path)
+        # To the middle, clear of the bars that stay at the top and the bottom.
+        self.ask("ExecuteScript", script="arguments[0].scrollIntoView({block: 'center'})", args=[element])
+        return self.ask(command, id=next(iter(element.values())), **parameters)
+
+    def click(self, path):
+        self.act("ElementClick", path)
 
 
 @pytest.fixture
@@ -26,44 +62,32 @@ def firefox(tmp_path):
     command = [program("firefox-esr"), "--headless", "--marionette", "--profile", profile]
     with Service(command, tmp_path / "firefox.log", f"Listening on port {port}") as service:
         service.wait()
-        driver = Marionette(port=port)
-        driver.start_session()
-        driver.timeout.implicit = PATIENCE_MS / 1000
-        yield driver
-        driver.delete_session()
+        with socket.create_connection(("127.0.0.1", port)) as connection, connection.makefile("rwb") as stream:
+            yield Firefox(stream)
 
 
 def test_from_upload_to_download(firefox, site, files, tmp_path):
-    def find(path):
-        return firefox.find_element("xpath", path)
-
-    def click(path):
-        # Scrolled to the middle, clear of the bars that stay at the top and the bottom.
-        firefox.execute_script("arguments[0].scrollIntoView({block: 'center'})", [find(path)])
-        find(path).click()
-
     def saved(name):
         return wait_for(lambda: (tmp_path / name).exists() and (tmp_path / name).stat().st_size and tmp_path / name)
 
-    firefox.set_window_rect(width=1280, height=900)
-    firefox.navigate(site.url)
-    firefox.execute_script(COLLECT_FAULTS, sandbox=None)
-    find("//input[@type='password']").send_keys(KEY)
-    click("//button[.='Enter']")
+    firefox.ask("Navigate", url=site.url)
+    firefox.ask("ExecuteScript", script=COLLECT_FAULTS)
+    firefox.act("ElementSendKeys", "//input[@type='password']", text=KEY)
+    firefox.click("//button[.='Enter']")
     for label, name in {"Drop your data table": "counts.tsv", "Sample annotations": "clinical.csv"}.items():
-        find(f"//input[starts-with(@aria-label, '{label}')]").send_keys(str(files / name))
-        find(f"//button[@aria-label='Remove {name}']")
-    click("//button[.='Continue']")
-    click("//button[.='Run analysis']")
-    assert find("//section[@aria-label='Verdict']//h2").text.startswith("3 groups (p =")
+        firefox.act("ElementSendKeys", f"//input[starts-with(@aria-label, '{label}')]", text=str(files / name))
+        firefox.find(f"//button[@aria-label='Remove {name}']")
+    firefox.click("//button[.='Continue']")
+    firefox.click("//button[.='Run analysis']")
+    assert firefox.act("GetElementText", "//section[@aria-label='Verdict']//h2").startswith("3 groups (p =")
 
-    click("//*[@role='radiogroup']//label[.='2']")
-    find("//*[@aria-label='Clustering heatmap'][contains(., '(n = 30)')]")
-    click("//button[@aria-label='Save Clustering heatmap as SVG']")
+    firefox.click("//*[@role='radiogroup']//label[.='2']")
+    firefox.find("//*[@aria-label='Clustering heatmap'][contains(., '(n = 30)')]")
+    firefox.click("//button[@aria-label='Save Clustering heatmap as SVG']")
     assert "(n = 30)" in saved("heatmap_k2.svg").read_text()
-    click("//button[.='Download']")
-    click("//*[@role='menuitem'][starts-with(., 'Group of each sample')]")
+    firefox.click("//button[.='Download']")
+    firefox.click("//*[@role='menuitem'][starts-with(., 'Group of each sample')]")
     assert pd.read_csv(saved("assignments_k2.csv"))["cluster"].nunique() == 2
-    click("//*[@role='tab'][.='Markers']")
-    find("//*[@role='tabpanel'][contains(., '60 rows')]")
-    assert firefox.execute_script("return window.faults", sandbox=None) == []
+    firefox.click("//*[@role='tab'][.='Markers']")
+    firefox.find("//*[@role='tabpanel'][contains(., '60 rows')]")
+    assert firefox.ask("ExecuteScript", script="return window.faults") == []

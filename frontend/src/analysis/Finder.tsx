@@ -23,8 +23,11 @@ function useMatches(what: Props["what"], search: string, enabled: boolean) {
   const [table, cluster] = what === "sample" ? ["assignments", undefined] : ["markers", 1];
   const found = useQuery({ ...tableQuery(analysis.id, table, { search, cluster, limit: MOST_MATCHES }), enabled });
   const rows = (found.data?.rows ?? []) as Record<string, string>[];
-const options = rows.map(({ [what]: id = "", name = id }) => ({ value: id, label: what === "feature" ? featureTitle(result, id, name) : id }));
-return { ...found, options };
+  const options = rows.map(({ [what]: id = "", name = id }) => ({
+    value: id,
+    label: what === "feature" ? featureTitle(result, id, name) : id,
+  }));
+  return { ...found, options };
 }
 
 /** Finds a sample or a feature by any part of its name. */

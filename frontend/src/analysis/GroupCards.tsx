@@ -119,7 +119,7 @@ function Cards() {
 
 function Markers({ markers }: { markers: Marker[] }) {
   const { result, showDetail } = useFinished();
-const titled = markers.map(({ feature, name }) => ({ feature, name: featureTitle(result, feature, name) }));
+  const titled = markers.map(({ feature, name }) => ({ feature, name: featureTitle(result, feature, name) }));
   return (
     <>
       <Text size="xs" c="dimmed" mt="xs" mb={4}>

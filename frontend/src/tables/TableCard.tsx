@@ -43,8 +43,8 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
   const isWorthShowing = (column: string, rows: Row[]) =>
     column === "name" ? !columns.includes("feature") : isLong || rows.some((row) => row[column] !== "");
   const link = (kind: Detail["kind"]) => (row: Row) => {
-const id = row[kind] as string;
-const name = kind === "feature" ? featureTitle(result, id, (row.name as string | undefined) ?? id) : id;
+    const id = row[kind] as string;
+    const name = kind === "feature" ? featureTitle(result, id, (row.name as string | undefined) ?? id) : id;
     if (!figureOfOne(kind, contents)) return name;
     return (
       <Anchor

@@ -50,7 +50,7 @@ def files(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("files"), np.random.default_rng(0)
     groups = np.r_[np.repeat([0, 1, 2], [24, 18, 12]), 0, 1, 2]
     means = np.where(np.arange(30) // 6 == groups[:, None], 300, 20)
-    samples = ["=1+1", "<a href=x>y</a>", "007", *(f"P{number:02}" for number in range(3, len(groups)))]
+    samples = ["=1+1", "<a href=x>2</a>", "007", *(f"P{number:02}" for number in range(3, len(groups)))]
     counts = pd.DataFrame(rng.poisson(means), index=samples, columns=[f"Genus{number:02}" for number in range(30)])
     counts.iloc[:-3].T.to_csv(folder / "counts.tsv", sep="\t", index_label="genus")
     counts.iloc[:-3].to_csv(folder / "genera.csv", index_label="sample")

@@ -28,7 +28,7 @@ def test_from_upload_to_download(visit, files, tmp_path):
     reading = user.card("1. Check the reading")
     expect(reading).to_contain_text("The samples are in columns")
     expect(reading).to_contain_text("gut (24), skin (18), mouth (12)")
-    expect(reading.get_by_role("columnheader")).to_contain_text(["=1+1", "<a href=x>y</a>", "007", "P03"])
+    expect(reading.get_by_role("columnheader")).to_contain_text(["=1+1", "<a href=x>2</a>", "007", "P03"])
 
     page.get_by_role("radio", name="PWSC").click()
     page.get_by_label("Polynomial").fill("0, 1, 0.5")

@@ -16,7 +16,7 @@ def test_a_reading_is_asked_for_and_corrected(enter, tmp_path):
     user = enter()
     page, reading = user.page, user.card("1. Check the reading")
     user.upload(tmp_path / "square.csv")
-    user.button("Each row is a sample").click()
+    user.button("The samples are the rows").click()
     user.expect_refusal(422)
     expect(reading).to_contain_text("Samples8Features6")
     expect(reading.locator("tbody td").first).to_have_text("1234.56")
@@ -112,7 +112,7 @@ def test_a_comparison_scores_a_grid_against_known_classes(enter, tmp_path):
     with user.saving(tmp_path / "table.csv"):
         page.get_by_role("button", name="as CSV").first.click()
     assert "method=cwfcm" in (tmp_path / "table.csv").read_text()
-    row = user.card("Scores").get_by_role("row", name="Iris flowers Method: CWFCM")
+    row = user.card("Scores").get_by_role("row", name="Iris flowers Canberra-weighted fuzzy c-means")
     expect(row.get_by_role("cell", name="4", exact=True).first).to_be_visible()
     user.audit()
 

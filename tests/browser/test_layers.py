@@ -37,6 +37,7 @@ def test_a_layer_is_added_weighted_and_found_to_carry_the_groups(enter, layers):
     protein.get_by_label("Weight", exact=True).fill("0.5")
     page.get_by_role("group", name="Layer rna").get_by_label("Layer", exact=True).fill("mRNA")
     page.get_by_label("Most groups").fill("3")
+    expect(form.get_by_role("columnheader", name="mRNA", exact=True)).to_be_visible()
     user.audit()
     with page.expect_request("**/analyses") as request:
         user.run()

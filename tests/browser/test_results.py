@@ -29,7 +29,7 @@ def test_the_heatmap_zooms_searches_and_saves(enter, files, tmp_path):
     user = analyse(enter(), files)
     page, names = user.page, user.plot(HEATMAP).locator(".xtick")
     expect(names).to_have_count(54)
-    expect(names.filter(has_text="<a href=x>y</a>")).to_have_count(1)
+    expect(names.filter(has_text="<a href=x>2</a>")).to_have_count(1)
     with page.expect_response(re.compile("figures/heatmap.*x0=")):
         user.drag(HEATMAP, (0.505, 0.2), (0.605, 0.5))
     user.settle()

@@ -12,6 +12,10 @@ from tests.api.client import QUICK, User, expect, refusal, three_groups
 
 # A request can fit the schema and still be refused, as when it names a k that the analysis did not try.
 CHECKS = "--checks all --exclude-checks positive_data_acceptance"
+# These take a spec or the reading options again, whose every bound is tried on other routes.
+ONLY_FUZZED = """[[operations]]
+include-path-regex = "/(reading|replicates|layers|predict)$"
+phases.coverage.enabled = false"""
 
 
 def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, user, tmp_path):
@@ -20,17 +24,21 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, user, tmp_p
     request = {"dataset_ids": [dataset["id"]], "grid": {"specs": {"one": QUICK}}}
     comparison = user.wait(expect(202, user.post("/comparisons", json=request)), "comparisons")
 
+    prediction = user.add(analysis, "predictions", dataset_id=dataset["id"])
+    expect(200, user.patch(f"/additions/{prediction['id']}", json={"shared": True}))
+
     # Random ids would all be 404, so each route gets a real one. They are someone else's, and so survive DELETE.
     real = [
         ("^/api/v1/analyses/.*/figures", {"id": analysis["id"], "name": "heatmap"}),
         ("^/api/v1/analyses/.*/tables", {"id": analysis["id"], "name": "markers"}),
         ("^/api/v1/analyses/.*/files", {"id": analysis["id"], "name": "markers.csv"}),
         ("^/api/v1/analyses/", {"id": analysis["id"]}),
+        ("^/api/v1/additions/", {"id": prediction["id"]}),
         ("^/api/v1/comparisons/", {"id": comparison["id"]}),
         ("^/api/v1/datasets/", {"id": dataset["id"]}),
     ]
     config = [f'[[operations]]\ninclude-path-regex = "{path}"\nparameters = {toml(values)}' for path, values in real]
-    (tmp_path / "schemathesis.toml").write_text("\n".join(config))
+    (tmp_path / "schemathesis.toml").write_text("\n".join([ONLY_FUZZED, *config]))
     options = f"{CHECKS} --phases coverage,fuzzing --max-examples 8 --seed 1 --request-timeout 120"
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/v1/openapi.json"]
     run = subprocess.run([*command, *options.split()], cwd=tmp_path, capture_output=True, text=True)

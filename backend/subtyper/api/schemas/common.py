@@ -2,7 +2,7 @@ import json
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^[^\x00-\x1f]*$")]
 
@@ -70,5 +70,7 @@ class Session(BaseModel):
 
 class SessionRequest(Body):
     token: str | None = Field(None, description="An owner token to take over, as on another computer.")
-    confirm: bool = Field(False, description="A browser sends it once its user has read the `confirm_token` message.")
+    confirm: StrictBool = Field(
+        False, description="A browser sends it once its user has read the `confirm_token` message."
+    )
     access_key: str | None = None

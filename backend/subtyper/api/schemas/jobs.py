@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BaseModel, Field, StrictBool, field_validator, model_validator
 
 from subtyper.api.schemas.common import Body, Item, Name, Problem, WithToken
 from subtyper.evidence.judgement import Outcome
@@ -109,7 +109,7 @@ class CohortRequest(OnDatasets):
 
 class AdditionChange(Body):
     name: Name | None = None
-    shared: bool | None = None
+    shared: StrictBool | None = None
 
 
 class Comparison(JobOnDatasets):

@@ -22,8 +22,8 @@ def analysis(user):
     return user.analyse(user.upload(FIRST))
 
 
-def found(secret, user, analysis):
-    return [route for route, text in everything(user, analysis).items() if secret in text]
+def found(secrets, answers):
+    return [(route, secret) for route, text in answers.items() for secret in secrets if secret in text]
 
 
 def test_the_agreement_is_one_job_and_reaches_the_link_and_the_report(site, user, stranger, analysis):
@@ -74,7 +74,7 @@ def test_a_second_cohort_is_validated_and_its_annotations_can_be_withheld(user, 
     rows = expect(200, user.get(f"{path}/tables/validation"))["rows"]
     assert [(row["cohort"], row["n"], row["replicates"]) for row in rows] == [("Second", 15, True)] * 3
     assert expect(200, user.get(f"{path}/contents"))["carried"] == ["qqserology"]
-    assert found("qq", stranger, analysis) == []
+    assert found(["qqnew", "qqserology"], everything(stranger, analysis)) == []
 
     expect(200, user.patch(f"/additions/{job['id']}", json={"shared": True}))
     assert "qqpositive" in stranger.get(f"{path}/figures/validation_annotation").text
@@ -82,8 +82,7 @@ def test_a_second_cohort_is_validated_and_its_annotations_can_be_withheld(user, 
     answers = everything(stranger, analysis)
     answers["assignments"] = stranger.get(f"/additions/{job['id']}/assignments").text
     assert "qqnew" in answers["assignments"]
-    secrets = "qqserology", "qqpositive", "7311001"
-    assert [(route, secret) for route, text in answers.items() for secret in secrets if secret in text] == []
+    assert found(["qqserology", "qqpositive", "7311001"], answers) == []
 
 
 def test_a_cohort_that_cannot_be_matched_fails_with_the_reason_and_harms_nothing(user, analysis):

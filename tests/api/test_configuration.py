@@ -50,7 +50,7 @@ def test_the_local_token_lasts_and_all_is_private_in_a_folder_that_others_can_re
     store.folders.fill_reserve()
     store.close()
     assert local_token(tmp_path) == local_token(tmp_path)
-    assert [path.stat().st_mode & 0o077 for path in tmp_path.iterdir()] == [0] * 6
+    assert [path.stat().st_mode & 0o077 for path in tmp_path.iterdir()] == [0] * 7
 
 
 def refusal_to_start(folder, *arguments, **settings):

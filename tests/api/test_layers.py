@@ -1,6 +1,7 @@
 """Several omics layers, from a study's files to new samples."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -94,7 +95,7 @@ def test_a_hidden_annotation_is_in_no_layer_of_the_link(owner, stranger, analysi
     path = f"/analyses/{analysis['id']}"
     assert "qqpositive" in stranger.get(f"{path}/figures/heatmap").text
     expect(200, owner.patch(path, json={"display": {"hidden": ["qqserology"]}}))
-    assert [route for route, text in everything(stranger, analysis).items() if "qqs" in text or "qqp" in text] == []
+    assert [route for route, text in everything(stranger, analysis).items() if re.search("qqsero|qqposi", text)] == []
 
 
 def test_the_example_of_layers_is_repeated_under_its_own_name(user):

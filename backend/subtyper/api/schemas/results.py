@@ -64,6 +64,7 @@ class Figure(BaseModel):
 
 class Table(BaseModel):
     columns: list[str]
+    headings: dict[str, str] = Field(description="The words that a reader sees for each column.")
     rows: list[Row] = Field(description="Each maps a column to its value. Undefined values are null.")
     total: int = Field(description="The number of rows on all pages.")
 

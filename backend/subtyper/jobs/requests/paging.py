@@ -38,8 +38,12 @@ def page_of(frame: pd.DataFrame, query: TableQuery) -> dict[str, Any]:
 
 
 def as_json(frame: pd.DataFrame) -> dict[str, Any]:
+    from subtyper.present.report.markup import heading
+
+    frame = frame.rename(columns=str)
     # Not DataFrame.to_json, which rounds small p-values. NaN and infinity become null in the response.
-    return {"columns": list(map(str, frame.columns)), "rows": frame.rename(columns=str).to_dict("records")}
+    rows = frame.to_dict("records")
+    return {"columns": list(frame), "headings": {column: heading(column) for column in frame}, "rows": rows}
 
 
 def _matching(frame: pd.DataFrame, text: str, best_first: bool) -> pd.DataFrame:

@@ -65,19 +65,6 @@ def kind_of(census: Census) -> Kind:
     return "intensities" if (lowest >= 0 or _less_a_background(values)) and _long_tailed(values) else "continuous"
 
 
-def level_share(x: Floats) -> float:
-    """The share of the variance of log x that comes from whole samples being high or low, beyond chance."""
-    seen = ~np.isnan(x)
-    usable = (seen.mean(axis=0) > 0.5) & ~(x <= 0).any(axis=0)
-    if usable.sum() < _FEWEST_ASSAYED:
-        return 0.0
-    logs = np.log(x[:, usable][seen[:, usable].any(axis=1)])
-    logs -= np.nanmean(logs, axis=0)
-    if not (total := np.nanmean(np.square(logs))):
-        return 0.0
-    return float(np.nanmean(logs, axis=1).var() / total - np.mean(1 / np.isfinite(logs).sum(axis=1)))
-
-
 def _closed(census: Census) -> bool:
     """Whether the samples sum to 1, 100 or a million."""
     totals, (least, most) = census.tally.totals[census.tally.totals > 0], _OF_THE_WHOLE

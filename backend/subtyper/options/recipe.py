@@ -9,7 +9,8 @@ from subtyper.errors import InputError, listed
 from subtyper.options.algorithms import find_algorithm
 from subtyper.options.census import Census
 from subtyper.options.effort import effort
-from subtyper.options.kinds import Kind, level_share
+from subtyper.options.kinds import Kind
+from subtyper.options.levels import calming_offset, least_offset, level_share
 from subtyper.options.presets import PRESETS
 from subtyper.options.spec import Spec, named
 from subtyper.steps import Step
@@ -46,6 +47,10 @@ class Recipe(Spec):
 
     resamples: int = 1000
     exact_limit: int = 5000
+
+    def offset_for(self, kind: Kind) -> float:
+        """What is added before a logarithm."""
+        return least_offset(kind) if self.log_offset is None else self.log_offset
 
     @model_validator(mode="before")
     @classmethod
@@ -92,7 +97,7 @@ def _preparation(spec: Spec, census: Census, kind: Kind, reasons: list[str]) -> 
     if kind == "mixed-units":
         return {"scale": "z-score"}
     choices: dict[str, Any] = {}
-    if is_empty := kind in ("counts", "proportions") and _is_mostly_empty(census):
+    if is_empty := _is_mostly_empty(census, kind):
         reasons.append("Most values are zero, and a logarithm would mostly measure how deeply a sample was sequenced.")
         choices = {"transform": "hellinger"}
     elif kind == "counts":
@@ -104,13 +109,26 @@ def _preparation(spec: Spec, census: Census, kind: Kind, reasons: list[str]) -> 
         if not census.is_signed and (share := level_share(census.glimpse)) > _DILUTED:
             reasons.append(f"A sample's overall level, such as its dilution, makes up {share:.0%} of the variance.")
             choices["normalize"] = "median-quotient"
-    if spec.method == "auto":
+    if spec.method == "auto" and choices.get("transform") == "log" and spec.log_offset is None:
+        choices["log_offset"] = _log_offset(census, kind, reasons)
+    # No array has so few probes: they have been chosen already.
+    if spec.method == "auto" and not (kind == "betas" and census.shape[1] <= _MOST_SELECTED):
         choices["top_features"] = n_selected(*census.shape, keeps_all=is_empty or kind == "binary")
     return choices
 
 
-def _is_mostly_empty(census: Census) -> bool:
+def _log_offset(census: Census, kind: Kind, reasons: list[str]) -> float | None:
+    if (offset := calming_offset(census.glimpse, least_offset(kind))) == least_offset(kind):
+        return None
+    reasons.append("Under a plain logarithm, the features that vary most would be the weakest, which are mostly noise.")
+    return offset
+
+
+def _is_mostly_empty(census: Census, kind: Kind) -> bool:
     """A whole transcriptome is not, however many of its genes are silent: thousands are seen in nearly every sample."""
+    is_large = np.prod(census.shape) > _MOST_CLUSTERED_CELLS
+    if kind not in ("counts", "proportions") and not (kind == "intensities" and is_large and not census.is_signed):
+        return False
     return census.zero_share > 0.5 and np.count_nonzero(census.prevalence >= _NEARLY_ALL) < _MOST_SELECTED
 
 

@@ -12,7 +12,7 @@ from subtyper.validation import UserOptions
 MAX_K = 50
 LAYER_OPTIONS = (
     "keep_features", "drop_features", "features_where", "keep_sex_linked", "impute", "max_missing", "min_prevalence",
-    "normalize", "transform", "scale", "top_features", "batch", "batch_method", "protect", "run_order",
+    "normalize", "transform", "log_offset", "scale", "top_features", "batch", "batch_method", "protect", "run_order",
     "max_qc_variation", "weights", "polynomial", "distance", "minkowski_p",
 )  # fmt: skip
 
@@ -103,6 +103,14 @@ class Spec(UserOptions):
         "Preparation",
         "Transform",
         "none uses the values as given, with no automatic normalising, scaling or selection either.",
+    )
+    log_offset: float | None = _option(
+        None,
+        "Preparation",
+        "Added before the logarithm",
+        "By default 1 for counts and otherwise 0; method auto adds more where weak features are mostly noise.",
+        ge=0,
+        le=1e100,
     )
     scale: Literal["auto", "none", "centre", "z-score"] = _option(
         "auto", "Preparation", "Scaling", "Centre each feature, or also give it unit variance."

@@ -6,13 +6,14 @@ import pandas as pd
 from subtyper.errors import InputError, listed
 from subtyper.formats import Dataset
 from subtyper.numerics.blocks import doubles
+from subtyper.options.algorithms import find_algorithm
 from subtyper.options.presets import PRESETS
 from subtyper.options.spec import Spec, named
 from subtyper.steps import Step
 
 _NEED_FEATURES = (
     "keep_features", "drop_features", "features_where", "min_prevalence", "normalize", "transform", "scale",
-    "top_features", "run_order", "max_qc_variation", "weights", "distance", "feature_fraction",
+    "log_offset", "top_features", "run_order", "max_qc_variation", "weights", "distance", "feature_fraction",
 )  # fmt: skip
 _CHANGE_NOTHING = ("none", "euclidean", 0)
 # An axis with less than this share of the first one's variance is the rounding of the file.
@@ -25,7 +26,9 @@ def check_distance_options(spec: Spec) -> None:
     given = spec.model_dump(include=set(_NEED_FEATURES), exclude_defaults=True)
     refused = [named(name) for name, value in given.items() if value not in _CHANGE_NOTHING]
     refused += [f"method {spec.method}"] * ("weights" in PRESETS[spec.method].choices)
-    refused += ["algorithm nmf"] * (spec.algorithm == "nmf")
+    refused += [f"algorithm {spec.algorithm}"] * (
+        spec.algorithm != "auto" and find_algorithm(spec.algorithm).needs_features
+    )
     if refused:
         raise InputError(
             f"The table holds distances between samples, and {listed(refused)} would need their features. Leave that "

@@ -20,8 +20,9 @@ from subtyper.options.kinds import MOST_MIXED_FEATURES, Kind
 _FEWEST_SAMPLES = 3
 # A feature with fewer gaps than this is filled in whatever their pattern.
 _LEAST_GAP_SHARE = 0.1
-# A pattern is gaps that correlate this well with those of so many other features, beyond chance.
-_LEAST_CORRELATION, _FEWEST_COMPANIONS, _FALSE_ALARMS = 0.6, 2, 0.05
+# A pattern is gaps that correlate this well with those of so many other features, beyond chance. Fewer may be the
+# isotopes and adducts of one compound, whose lowest values were lost.
+_LEAST_CORRELATION, _FEWEST_COMPANIONS, _FALSE_ALARMS = 0.6, 4, 0.05
 # A sample that lacks this share of the features, counted within these bounds, had another panel.
 _PANEL_SHARE, _PANEL_BOUNDS = 0.25, (30, 150)
 # Gaps that follow a sample's overall level, or its other gaps, this well are those of a weak measurement.
@@ -108,7 +109,7 @@ def _without_failed(census: Census, rows: Ints) -> Ints:
     gaps = _gaps_of(census, rows, evenly(census.columns, _FEATURES_INSPECTED))
     gappy = np.flatnonzero(gaps.mean(axis=1) > 0.5)
     patterns = _standardised(gaps[gappy].T)
-    failed = gappy[(patterns.T @ patterns >= _LEAST_CORRELATION).sum(axis=1) <= _FEWEST_COMPANIONS]
+    failed = gappy[(patterns.T @ patterns >= _LEAST_CORRELATION).sum(axis=1) < _FEWEST_SAMPLES]
     return np.delete(rows, failed) if len(failed) < len(rows) / 2 else rows
 
 

@@ -7,6 +7,7 @@ from subtyper.numerics.blocks import Matrix, dense, in_place
 from subtyper.numerics.tally import Tally
 from subtyper.options.census import evenly
 from subtyper.options.kinds import Kind
+from subtyper.options.recipe import Recipe
 from subtyper.prepare.stages.stage import Context, Fitted, Learnt, Stage, Training
 
 _WORDS = {
@@ -44,12 +45,8 @@ def close(x: Matrix) -> None:
     divide_rows(x, row_totals(x))
 
 
-def _offset(kind: Kind) -> float:
-    return float(kind in ("counts", "binary"))
-
-
-def keeps_zeros(transform: str, kind: Kind) -> bool:
-    return transform in ("none", "proportions", "hellinger", "presence") or (transform == "log" and _offset(kind) == 1)
+def keeps_zeros(recipe: Recipe, kind: Kind) -> bool:
+    return recipe.transform not in ("clr", "asinh") and (recipe.transform != "log" or recipe.offset_for(kind) == 1)
 
 
 def _fit(x: Matrix, training: Training) -> Fitted:
@@ -60,14 +57,14 @@ def _fit(x: Matrix, training: Training) -> Fitted:
     if transform not in ("log", "clr"):
         return {}, _WORDS.get(transform)
     mean = ", less the sample's mean (the centred log-ratio)" if transform == "clr" else ""
-    if _offset(training.kind):
-        return {"floor": np.ones(x.shape[1])}, f"Took log2 of each value plus 1{mean}."
+    if offset := training.recipe.offset_for(training.kind):
+        return {"floor": np.full(x.shape[1], offset)}, f"Took log2 of each value plus {offset:,g}{mean}."
     zeros = "" if x.all() else ", with half of the feature's smallest positive value for a zero"
     return {"floor": half_minimum(x)}, f"Took log2 of each value{zeros}{mean}."
 
 
 def _apply(x: Matrix, context: Context, learnt: Learnt) -> None:
-    transform, offset = context.recipe.transform, _offset(context.kind)
+    transform, offset = context.recipe.transform, context.recipe.offset_for(context.kind)
     if transform in ("proportions", "hellinger"):
         close(x)
     cells = x if isinstance(x, np.ndarray) else x.data[:, None]

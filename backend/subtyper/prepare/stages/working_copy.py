@@ -35,7 +35,7 @@ def working_copy(census: Census, recipe: Recipe, kind: Kind, may_overwrite: bool
         return np.lib.stride_tricks.as_strided(values, writeable=False)
     if not isinstance(values, np.ndarray):
         stays_sparse = recipe.normalize != "median-quotient" and recipe.run_order is None
-        if stays_sparse and recipe.replicates == "none" and keeps_zeros(recipe.transform, kind):
+        if stays_sparse and recipe.replicates == "none" and keeps_zeros(recipe, kind):
             return _same_cells(values, values.data.copy())
         values, may_overwrite = dense(values), True
     dtype = np.float32 if _fits_single(census, recipe) else np.float64

@@ -18,8 +18,8 @@ _TRANSFORMS = {
 def scale_in_words(recipe: Recipe, kind: Kind) -> str:
     """Such as "log2 (normalised count + 1)" or "z-score of log2 intensity"."""
     quantity = "normalised " * (recipe.normalize != "none") + _QUANTITIES.get(kind, "value")
-    if recipe.transform == "log" and kind == "counts":
-        quantity = f"({quantity} + 1)"
+    if recipe.transform == "log" and (offset := recipe.offset_for(kind)):
+        quantity = f"({quantity} + {offset:,g})"
     words = _TRANSFORMS.get(recipe.transform, f"{recipe.transform} of {{}}").format(quantity)
     words = {"z-score": f"z-score of {words}", "centre": f"{words}, centred"}.get(recipe.scale, words)
     words += ", batch-corrected" * (recipe.batch is not None)

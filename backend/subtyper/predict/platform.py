@@ -3,7 +3,7 @@
 `known` and `new` are samples x the same features, as prepared. `new` has NaN where it has no value.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import softmax
@@ -22,6 +22,8 @@ NARROWEST, WIDEST = 0.5, 1.5
 """The spread of a cohort on the same platform, over that within the known groups and that of all the known samples."""
 LEVEL_ERROR = 0.2
 """How far a cohort's mean profile may mislead about its groups, as a share of the distance between them."""
+CENTRED = 0.02
+"""In SDs. Where features' means or medians are this near zero, they say nothing about the cohort."""
 MOST_SAMPLES_FITTED, MOST_FEATURES_COMPARED, MOST_COMPONENTS = 500, 500, 20
 _SD_OVER_MAD = 1.4826
 
@@ -94,31 +96,33 @@ def _fitted(known: Floats, labels: Ints, groups: Groups, new: Floats) -> Fits:
     units, level = np.sqrt(groups.within[usable]), known.mean(axis=0)
     axes = _axes((means - level) / units, len(means) - 1)
     # What the groups leave of a feature's spread is the same whichever of them a cohort holds, so it gives the scale.
-    new = new / (scales := _residual_sd(new, axes) / _residual_sd(known, axes) * units)
+    scales = _residual_sd(new, axes) / _residual_sd(known, axes)
     inside = (known - means[labels]) / units @ axes
     variances, turns = np.linalg.eigh(inside.T @ inside / len(known))
     whitened = axes @ turns / np.sqrt(variances.clip(0) + 1 / 4)  # groups of near copies would seem to have no width
-    centres = (means - level) / units
-    scores = (new - new.mean(axis=0))[:: 1 + (len(new) - 1) // MOST_SAMPLES_FITTED] @ whitened
-    fits = fit_compositions(scores, centres @ whitened, groups.shares)
-    baselines = np.column_stack([level / units, 1 / units, 1 / scales])
-    log_posteriors = fits.log_posteriors + _level_evidence(new, centres, baselines, fits)
-    return Fits(fits.shares, fits.shrinkages, log_posteriors, fits.labels)
+    scores = ((new - new.mean(axis=0)) / scales / units)[:: 1 + (len(new) - 1) // MOST_SAMPLES_FITTED] @ whitened
+    fits = fit_compositions(scores, (means - level) / units @ whitened, groups.shares)
+    if _came_centred(new):
+        return fits
+    # Platforms may differ by a scale for each feature or by one for all. The one that explains more is believed.
+    evidence = [_level_evidence(new.mean(axis=0), each, level, means, fits) for each in (scales, np.median(scales))]
+    return replace(fits, log_posteriors=fits.log_posteriors + min(evidence, key=lambda each: each[0])[1])
 
 
-def _level_evidence(new: Floats, centres: Floats, baselines: Floats, fits: Fits) -> Floats:
-    """The log-likelihood of the cohort's mean profile under each fit, if the platform's own offsets are unrelated to
-    the groups. Nothing, for a cohort that came centred."""
-    profile, sd = new.mean(axis=0), new.std(axis=0)
-    if min(np.median(np.abs(middle) / sd) for middle in (profile, np.median(new, axis=0))) < 0.02:
-        return np.zeros(len(fits.shares))
-    plain = _axes((baselines / np.linalg.norm(baselines, axis=0).clip(1e-12)).T, baselines.shape[1])
-    profile, centres = (each - each @ plain @ plain.T for each in (profile, centres))
+def _came_centred(x: Floats) -> bool:
+    return any(np.median(np.abs(middle) / x.std(axis=0)) < CENTRED for middle in (x.mean(axis=0), np.median(x, axis=0)))
+
+
+def _level_evidence(profile: Floats, scales: Floats, level: Floats, means: Floats, fits: Fits) -> tuple[float, Floats]:
+    """The variance of the platform's own offsets, which are taken to be unrelated to the groups; and the
+    log-likelihood of the cohort's mean profile under each fit."""
+    baselines = np.array([level, np.ones(len(level)), np.ones(len(level)) / scales])
+    plain = _axes(baselines / np.linalg.norm(baselines, axis=1, keepdims=True).clip(1e-12), len(baselines))
+    profile, centres = (each - each @ plain @ plain.T for each in (profile / scales, means - level))
     axes = _axes(centres, len(centres) - 1)
-    offsets = np.mean((profile - axes @ (axes.T @ profile)) ** 2)
-    apart = 2 * np.sum(centres.var(axis=0, ddof=1))
+    offsets, apart = np.mean((profile - axes @ (axes.T @ profile)) ** 2), 2 * np.sum(centres.var(axis=0, ddof=1))
     misses = (profile - fits.shrinkages[:, None] * fits.shares @ centres) @ axes
-    return np.asarray(-0.5 * np.sum(misses**2, axis=1) / (offsets + LEVEL_ERROR**2 * apart + 1e-12))
+    return float(offsets), -0.5 * np.sum(misses**2, axis=1) / (offsets + LEVEL_ERROR**2 * apart)
 
 
 def _residual_sd(x: Floats, axes: Floats) -> Floats:

@@ -8,7 +8,7 @@ import pandas as pd
 from subtyper.cluster.distances import Space
 from subtyper.describe.identifiers import find_identifiers
 from subtyper.describe.statistics import replication
-from subtyper.describe.statistics.markers import holm, standardised
+from subtyper.describe.statistics.markers import holm
 from subtyper.describe.validation import Validation
 from subtyper.errors import InputError
 from subtyper.findings import Findings
@@ -23,6 +23,8 @@ SIGNIFICANT = 0.05
 FEWEST_MEMBERS = 3
 LEAST_AGREEMENT, LEAST_STRENGTH = 0.5, 1 / 3
 """With many features a faint likeness is significant, and a group that is merely not the others has one."""
+QUIET = 0.5
+"""No feature is scaled as if its SD were under this share of the usual, or rare taxa would drown the common ones."""
 MOST_SUBJECTS_TESTED, MARKERS_KEPT = 2000, 48
 
 
@@ -47,8 +49,9 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
         )
     counted = counted[:: 1 + (len(counted) - 1) // MOST_SUBJECTS_TESTED]
     groups, features = Groups.of(known, reference.labels), reference.matrix.columns[shared]
-    z = standardised(x[counted])
-    expected, found = _effects(groups, z, labels[counted])
+    floor = QUIET * np.sqrt(known.var(axis=0).mean())
+    z = (x[counted] - x[counted].mean(axis=0)) / x[counted].std(axis=0).clip(floor)
+    expected, found = _effects(groups, floor, z, labels[counted])
     metric = reference.metric.take(shared, reference.matrix.to_numpy())
     table = _groups(z, labels[counted], Space.of(x[counted], metric).pairwise(), expected, found)
     table.insert(0, "n", np.bincount(labels, minlength=len(table)))
@@ -68,13 +71,13 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
     return Validation(table, assigned, effects.dropna(), gappy.iloc[:, markers], shown, units, len(features), aligned)
 
 
-def _effects(groups: Groups, z: Floats, labels: Ints) -> tuple[Floats, Floats]:
+def _effects(groups: Groups, floor: float, z: Floats, labels: Ints) -> tuple[Floats, Floats]:
     """Each group less the rest, in SDs: in the first cohort, were it mixed as the second is, and in the second."""
     shares = np.bincount(labels, minlength=len(groups.means)) / len(labels)
     mean, sd = groups.mixed(shares)
     expected, found = np.full((2, *groups.means.shape), np.nan)
     for group in np.flatnonzero((shares > 0) & (shares < 1)):
-        expected[group] = (groups.means[group] - mean) / np.where(sd > 0, sd, np.inf) / (1 - shares[group])
+        expected[group] = (groups.means[group] - mean) / sd.clip(floor) / (1 - shares[group])
         found[group] = z[labels == group].mean(axis=0) / (1 - shares[group])
     return expected, found
 

@@ -16,15 +16,30 @@ RAISED_SHARE = 0.2
 
 
 def pattern_test(z: Floats, members: Bools, pattern: Floats) -> float:
-    """The p-value of how far the members lie along the pattern. z is (n_samples, n_features), standardised."""
-    random, n_members = np.random.default_rng(0), int(members.sum())
-    if len(pattern) >= FEWEST_TO_RENAME:
-        scores = random.permuted(np.tile(pattern, (PERMUTATIONS, 1)), axis=1) @ z.T
-    else:
-        scores = sum(random.permuted(np.tile(column, (PERMUTATIONS, 1)), axis=1) for column in (z * pattern).T)
-    best = np.partition(scores, -n_members, axis=1)[:, -n_members:].sum(axis=1)
-    observed = (z[members] @ pattern).sum()
-    return (1 + np.count_nonzero(best >= observed - 1e-9 * abs(observed))) / (1 + PERMUTATIONS)
+    """The p-value of how well the members show the pattern, which is their expected mean less the rest's.
+
+    z is (n_samples, n_features), standardised.
+    """
+    random = np.random.default_rng(0)
+    observed, nulls = (_renamed if len(pattern) >= FEWEST_TO_RENAME else _shuffled)(z, members, pattern, random)
+    return float((1 + np.count_nonzero(nulls >= observed - 1e-6 * abs(observed))) / (1 + PERMUTATIONS))
+
+
+def _renamed(z: Floats, members: Bools, pattern: Floats, random: np.random.Generator) -> tuple[float, Floats]:
+    """The agreement of the members' effects with the pattern, and the same with its features in other orders."""
+    single, n_members = z.astype(np.float32), np.count_nonzero(members)
+    patterns = random.permuted(np.tile(pattern.astype(np.float32), (PERMUTATIONS, 1)), axis=1)
+    scores, picked = patterns @ single.T, np.zeros((PERMUTATIONS, len(z)), np.float32)
+    np.put_along_axis(picked, scores.argpartition(-n_members, axis=1)[:, -n_members:], 1, axis=1)
+    lengths = np.linalg.norm(picked @ single, axis=1) * np.linalg.norm(pattern)
+    return effect_agreement(pattern, z[members].sum(axis=0)), (picked * scores).sum(axis=1) / lengths.clip(1e-12)
+
+
+def _shuffled(z: Floats, members: Bools, pattern: Floats, random: np.random.Generator) -> tuple[float, Floats]:
+    """How near the members lie to their expected mean, and the same with each feature's values in other orders."""
+    nearness, n_members = -((z - pattern * (1 - members.mean())) ** 2), np.count_nonzero(members)
+    scores = np.sum([random.permuted(np.tile(column, (PERMUTATIONS, 1)), axis=1) for column in nearness.T], axis=0)
+    return nearness[members].sum(), np.partition(scores, -n_members, axis=1)[:, -n_members:].sum(axis=1)
 
 
 def effect_agreement(expected: Floats, found: Floats) -> float:

@@ -58,9 +58,9 @@ def _method(result: Findings) -> Step:
         for name, check in result.validations.items()
     ]
     words = (
-        f"Assigned {', and '.join(cohorts)}. A group replicated if its samples lay further along its pattern of "
-        f"effects than in {PERMUTATIONS} permutations (p < 0.05 after Holm's correction), the effects correlated by at "
-        "least 0.5 between the cohorts, its markers kept at least a third of their effect, and its in-group proportion "
+        f"Assigned {', and '.join(cohorts)}. A group replicated if its samples showed its pattern of effects better "
+        f"than in {PERMUTATIONS} permutations (p < 0.05 after Holm's correction), the effects correlated by at least "
+        "0.5 between the cohorts, its markers kept at least a third of their effect, and its in-group proportion "
         "exceeded its share of the cohort."
     )
     return Step("validation", words, ("in-group-proportion",))

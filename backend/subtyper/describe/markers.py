@@ -46,7 +46,8 @@ class Contrasts:
 
     @property
     def raised(self) -> Bools:
-        return (self.fdr < SIGNIFICANT) & (self.effect >= LEAST_EFFECT)
+        """Against a rest of high and low groups, a feature can be above in rank and yet below in its mean."""
+        return (self.fdr < SIGNIFICANT) & (self.effect >= LEAST_EFFECT) & (self.mean_in > self.mean_out)
 
     def strongest_first(self) -> Ints:
         at_home = self.home, np.arange(len(self.home))

@@ -19,6 +19,7 @@ from scripts.write_options import options_page
 from scripts.write_reference import reference_page
 from subtyper.cli import main
 from subtyper.genes.mapping import symbols
+from subtyper.present import registry
 from tests.services import Service, free_port, missing, program
 from tests.tables import blobs
 
@@ -127,3 +128,10 @@ def test_the_page_of_options_is_current():
 
 def test_the_python_reference_is_current():
     assert (ROOT / "docs/python.md").read_text() == reference_page(), "run python -m scripts.write_reference"
+
+
+def test_the_page_of_results_names_every_figure_and_table():
+    page = (ROOT / "docs/results.md").read_text()
+    figures, _, tables = page.partition("\n## Figures")[2].partition("\n## Tables")
+    assert [row.name for row in registry.all_figures() if f"`{row.name}`" not in figures] == []
+    assert [row.name for row in registry.all_tables() if f"`{row.name}`" not in tables] == []

@@ -94,6 +94,8 @@ class Findings:
             >>> result.displayed(hidden=["diagnosis"], adjust_for=["age"]).save("to-share")
         """
         shown = replace(self, display=(display or self.display).changed(**changes))
+        if changes.get("hidden") or changes.get("identifiers"):
+            shown.display.check_annotations(self.annotation_names)
         kept = {
             "coordinates",
             "metric",
@@ -106,6 +108,12 @@ class Findings:
             kept |= {"cohort", "_groupings"}
         vars(shown).update({name: value for name, value in vars(self).items() if name in kept})
         return shown
+
+    @property
+    def annotation_names(self) -> list[str]:
+        """Of every annotation that a file could carry."""
+        elsewhere = [name for check in self.validations.values() for name in check.annotations]
+        return [*self.annotations, *elsewhere, *self.spec.keep_where, *self.spec.drop_where]
 
     @property
     def outcome(self) -> Outcome:

@@ -95,6 +95,11 @@ def test_a_display_that_does_not_fit_is_refused(result, display, cause):
         check_display(result, Display.parse(display))
 
 
+def test_a_mistyped_name_hides_nothing_and_so_is_refused_in_python_too(result):
+    with pytest.raises(InputError, match="no annotation 'HIV'"):
+        result.displayed(hidden=["HIV"])
+
+
 def test_an_archive_at_a_k_is_at_that_k_and_says_so(result):
     assert result.k == 3
     archive = zipfile.ZipFile(io.BytesIO(exports.archive(result, 4)))

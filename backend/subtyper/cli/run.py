@@ -20,13 +20,12 @@ from subtyper.errors import InputError
 def command(out: Path, **arguments: Any) -> None:
     """Analyse a table, and write result.json, the tables and report.html. Several FILES are parts of one table."""
     from subtyper.present import exports
-    from subtyper.present.withholding import check_annotations
 
     spec, showing = subtyper.Spec.parse(given_options(arguments)), Showing.given(arguments)
     exports.check(out, showing.k)
     data = given_data(arguments)
     tables = [data] if isinstance(data, subtyper.Dataset) else data.values()
-    check_annotations(showing.display, [name for table in tables for name in table.annotations])
+    showing.display.check_annotations([name for table in tables for name in table.annotations])
     with progress_bar() as progress:
         result = subtyper.run(data, spec, progress=progress)
     try:

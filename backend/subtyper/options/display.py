@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, field_validator
 
+from subtyper.errors import InputError, listed
 from subtyper.options.choices import Choices
 from subtyper.options.spec import MAX_K, Clusters, Spec
 
@@ -40,6 +41,13 @@ class Display(Choices):
     def group_titles(self, k: int) -> list[str]:
         """For each group in order, its name, or "Group 1", "Group 2" and so on."""
         return _titles(self.names.get(k, {}), k)
+
+    def check_annotations(self, known: list[str]) -> None:
+        """A mistyped name would hide nothing."""
+        for name in *self.hidden, *self.identifiers:
+            if name not in known:
+                names = listed(dict.fromkeys(known), 20) or "none"
+                raise InputError(f"There is no annotation '{name}'. There are: {names}.", "bad_option")
 
     def changed(self, **changes: Any) -> Self:
         return self.parse(dict(self) | changes) if changes else self

@@ -10,7 +10,6 @@ import pandas as pd
 from pydantic import BaseModel
 
 from subtyper.describe.offers import check_choices
-from subtyper.errors import InputError, listed
 from subtyper.findings import Findings
 from subtyper.layers.joint import Joint
 from subtyper.numerics.arrays import Array
@@ -108,15 +107,6 @@ def check_display(result: Findings, display: Display) -> None:
     """Raises an InputError for a name that the result does not have: a mistyped one would hide nothing."""
     for k in display.names:
         result.checked_k(k)
-    elsewhere = [name for check in result.validations.values() for name in check.annotations]
-    check_annotations(display, [*result.annotations, *elsewhere, *result.spec.keep_where, *result.spec.drop_where])
+    display.check_annotations(result.annotation_names)
     if display.survival or display.adjust_for:
         check_choices(result.displayed(display, hidden=[]).cohort)
-
-
-def check_annotations(display: Display, known: list[str]) -> None:
-    """The part of that check that needs no analysis."""
-    for name in *display.hidden, *display.identifiers:
-        if name not in known:
-            names = listed(dict.fromkeys(known), 20) or "none"
-            raise InputError(f"There is no annotation '{name}'. There are: {names}.", "bad_option")

@@ -64,6 +64,7 @@ def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> st
         }
         for name, section in SECTIONS.items()
     ]
+    cohorts = [result.cohort, *(check.cohort for check in result.shown_validations.values())]
     answer, *remarks = re.split(r"(?<=\.) (?=[A-Z])", result.verdict, maxsplit=1)
     return render(
         "report.html",
@@ -75,6 +76,6 @@ def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> st
         notices=notices_at(result, k),
         sections=[each for each in sections if each["figures"] or each["tables"] or each["if_empty"]],
         methods=methods(result, k),
-        annotations=list(result.cohort.annotations),
+        annotations=list(dict.fromkeys(name for each in cohorts for name in each.annotations)),
         plotly=files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8"),
     )

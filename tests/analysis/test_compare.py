@@ -113,3 +113,14 @@ def test_tables_have_words_for_readers_and_files_of_one_name_are_told_apart(iris
     assert [row["dataset"] for row in scores["rows"]] == ["a/counts.csv", "b/counts.csv"]
     assert scores["headings"]["spec"] == "Method"
     assert scores["words"] == {"cwfcm, scale=none": "Canberra-weighted fuzzy c-means (CWFCM), Scaling: none"}
+
+
+def test_known_classes_may_have_another_name_in_each_data_set(iris):
+    renamed = subtyper.read(iris.matrix, iris.annotations.rename(columns={"species": "class"}))
+    scores = subtyper.compare({"a": iris, "b": renamed}, specs=[{"method": "cwfcm"}], labels="species,class")
+    assert scores.tables["scores"]["errors"].tolist() == [4, 4]
+
+
+def test_layers_are_refused_by_name(iris):
+    with pytest.raises(subtyper.InputError, match="one of the layers mrna and protein"):
+        subtyper.compare({"study": {"mrna": iris, "protein": iris}})

@@ -55,7 +55,9 @@ def command(
         comparison.save(out)
     for table in comparison.described:
         frame = table.frame.drop(columns="dataset", errors="ignore") if len(datasets) == 1 else table.frame
-        frame = frame.replace({"spec": table.words, "other": table.words}).rename(columns=table.headings)
+        frame = frame.astype(object).where(frame.notna(), float("nan"))  # pandas would print <NA>
+        named = {column: frame[column].map(table.words) for column in ("spec", "other") if column in frame}
+        frame = frame.assign(**named).rename(columns=table.headings)
         rows = frame.to_string(
             index=False, float_format="{:.4g}".format, na_rep="-", max_rows=MOST_ROWS, max_colwidth=70
         )
@@ -79,9 +81,11 @@ def _grid(fields: dict[str, Any], arguments: dict[str, Any]) -> Grid:
 
 
 def _read(files: tuple[Path, ...], reading: dict[str, Any]) -> dict[str, Any]:
+    from subtyper.analysis.comparison.words import told_apart
+
     annotations = reading.pop("annotations", [])
     paired = len(files) > 1 and len(annotations) == len(files)
     return {
-        str(file): subtyper.read(file, [annotations[number]] if paired else annotations, **reading)
-        for number, file in enumerate(files)
+        name: subtyper.read(file, [annotations[number]] if paired else annotations, **reading)
+        for number, (name, file) in enumerate(zip(told_apart(list(files)), files, strict=True))
     }

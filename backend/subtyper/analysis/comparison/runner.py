@@ -131,6 +131,8 @@ def compare(
 
 def _named(datasets: Data | Sequence[Data] | Mapping[str, Data]) -> dict[str, Dataset]:
     def loaded(data: Data) -> Dataset:
+        if isinstance(data, Mapping):
+            raise InputError(f"A comparison takes single tables. Give it one of the layers {listed(data)}.")
         return data if isinstance(data, Dataset) else read(data)
 
     if isinstance(datasets, Mapping):

@@ -47,12 +47,19 @@ def _mixed_kinds(rng: Generator, share: float) -> Layers:
     return lacking_layers(framed([counts, np.exp(8 + with_factors(factors, rng, 100)), mutations * 1.0]), rng, share)
 
 
+def _uneven_samples(rng: Generator, share: float) -> Layers:
+    factors = rng.normal(size=(80, 3))
+    tables = [with_factors(factors, rng, size, 0.3) * rng.lognormal(0, 0.4, (80, 1)) for size in (200, 200, 30)]
+    return lacking_layers(framed([*tables, 1.0 * (rng.random((80, 90)) < rng.beta(0.2, 15, (80, 1)))]), rng, share)
+
+
 NOISE: dict[str, Callable[[Generator, float], Layers]] = {
     "Independent noise": partial(_shared_factors, n_factors=1, strength=0),
     "Three shared factors": partial(_shared_factors, n_factors=3, strength=0.5),
     "Eight weak shared factors": partial(_shared_factors, n_factors=8, strength=0.2),
     "One evenly spread factor": _even_factor,
     "Counts, intensities and mutations": _mixed_kinds,
+    "Samples of uneven spread, and rare mutations": _uneven_samples,
 }
 
 

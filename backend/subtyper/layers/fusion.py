@@ -1,6 +1,6 @@
 """Prepared layers as one space. Everything here has its samples in the order of their ids."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +17,7 @@ from subtyper.prepare.prepared import Arranged, Prepared
 # Of a larger cohort, this many samples stand for the rest as neighbours, so that the cost grows linearly.
 MOST_REFERENCES, _FEWEST_REFERENCES = 1000, 50
 # An axis with less than this share of the first one's variance is the rounding of float32 distances.
-_NO_VARIANCE = 1e-6
+NO_VARIANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Fusion:
 
     def fused(self, names: Iterable[str]) -> Floats:
         """The coordinates under these layers alone. A sample that has none of them is all zeros."""
-        return fuse([self.parts[name] for name in names], (len(self.samples), len(self.references))).astype(float)
+        return fuse([self.parts[name] for name in names], (len(self.samples), len(self.references)))
 
     @cached_property
     def parts(self) -> dict[str, Part]:
@@ -120,34 +120,14 @@ class Fusion:
         blocks = dict(zip(self.layers, parallel(self._principal_coordinates, self.layers), strict=True))
         return {name: self._completed(name, blocks) for name in blocks}
 
-    def through(self, real: Floats, rows: Ints) -> Callable[[Floats], Floats]:
-        """The fusion of `real`, a linear reduction of these rows of `linear`, or of a null in the same axes.
-
-        Each layer is recovered from it, loses the samples that really lack that layer, and gives its own graph.
-        """
-        inverse = np.linalg.pinv(real - real.mean(axis=0), rtol=np.sqrt(_NO_VARIANCE))
-        holders = {name: np.isin(rows, layer.rows) for name, layer in self.layers.items()}
-        loadings = {name: (inverse @ self.linear[name][rows]).astype(np.float32) for name in self.layers}
-
-        def squares(values: Floats) -> Floats:
-            products = values @ values.T
-            return np.asarray(np.maximum(products.diagonal()[:, None] + products.diagonal() - 2 * products, 0))
-
-        def apply(x: Floats) -> Floats:
-            centred = (x - x.mean(axis=0)).astype(np.float32)
-            layers = {name: centred[held] @ loadings[name] for name, held in holders.items() if held.sum() > 2}
-            return self.of_squares(rows, {name: squares(values) for name, values in layers.items()})
-
-        return apply
-
-    def of_squares(self, rows: Ints, squares: Mapping[str, Floats]) -> Floats:
-        """The fusion of these samples alone, from the squared distances among those of them that each layer holds."""
+    def parts_among(self, rows: Ints, squares: Mapping[str, Floats]) -> list[Part]:
+        """For these samples alone, from the squared distances among those of them that each layer holds."""
         parts = []
         for name, each in squares.items():
             layer, near = self.layers[name], nearness(each)
             holders = np.flatnonzero(np.isin(rows, layer.rows))
             parts.append(Part(holders, holders, near - near.mean(axis=0), layer.weight))
-        return fuse(parts, (len(rows), len(rows))).astype(float)
+        return parts
 
     def _principal_coordinates(self, name: str) -> Floats:
         """Gower's, on the axes of the references, scaled so that a layer's size is its weight."""
@@ -156,7 +136,7 @@ class Fusion:
         products -= products[own].mean(axis=0)
         products -= products.mean(axis=1, keepdims=True)
         variances, axes = np.linalg.eigh(products[own])
-        kept = variances > _NO_VARIANCE * variances[-1]
+        kept = variances > NO_VARIANCE * variances[-1]
         scale = layer.weight * len(own) / np.linalg.norm(variances[kept])
         block = np.zeros((len(self.samples), np.count_nonzero(kept)))
         block[layer.rows] = products @ (axes[:, kept] * np.sqrt(scale / variances[kept]))

@@ -6,7 +6,8 @@ serves as its coordinates. A layer's unit and its number of features drop out.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -27,6 +28,9 @@ class Part:
     nearness: Floats
     weight: float
 
+    def resized(self, norm: np.floating) -> Self:
+        return replace(self, nearness=self.nearness * (norm / (np.linalg.norm(self.nearness) or 1)))
+
 
 def nearness(squares: Floats) -> Floats:
     """Rows of unit length, from squared distances (n_samples, n_references). Equal distances count equally."""
@@ -45,7 +49,7 @@ def fuse(parts: Iterable[Part], shape: tuple[int, int]) -> Floats:
         cells = (slice(None),) if part.nearness.shape == shape else np.ix_(part.rows, part.columns)
         sums[cells] += part.weight * part.nearness
         weights[cells] += part.weight
-    return unit_length(np.divide(sums, weights, out=sums, where=weights > 0))
+    return unit_length(np.divide(sums, weights, out=sums, where=weights > 0)).astype(float)
 
 
 def unit_length(rows: Floats) -> Floats:

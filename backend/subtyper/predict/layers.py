@@ -51,7 +51,7 @@ def assign_layers(result: Findings, fusion: Fusion, k: int, new: Mapping[str, Da
 
     layers = each_layer(new, placed)
     has = np.column_stack([np.isin(np.arange(len(samples)), layer.part.rows) for layer in layers.values()])
-    coordinates = fuse([layer.part for layer in layers.values()], (len(samples), len(fusion.references))).astype(float)
+    coordinates = fuse([layer.part for layer in layers.values()], (len(samples), len(fusion.references)))
     shares, strange, sureness = np.full((len(samples), k), 1 / k), np.zeros(len(samples)), np.ones(len(samples))
     for pattern in filter(np.any, np.unique(has, axis=0)):
         rows, names = (has == pattern).all(axis=1), [name for name, held in zip(layers, pattern, strict=True) if held]

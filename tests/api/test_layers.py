@@ -45,6 +45,11 @@ def test_a_folder_offers_its_layers_and_each_is_taken_once(owner, study, layers)
     assert refusal(422, owner.post(f"/datasets/{owner.upload()['id']}/layers"))["code"] == "no_layers"
 
 
+def test_a_layer_that_is_read_again_stays_that_layer(user, layers):
+    again = expect(201, user.post(f"/datasets/{layers[1]['id']}/reading", data={"set_aside": "protein0"}))
+    assert (again["name"], again["layer"], again["n_features"]) == ("study: protein", "protein", 7)
+
+
 def test_the_overlap_is_shown_before_the_run(owner, layers):
     request = {"dataset_ids": [layer["id"] for layer in layers], "layer_names": ["rna", "rppa"]}
     overlap = expect(200, owner.post("/overlap", json=request))
@@ -96,6 +101,17 @@ def test_a_hidden_annotation_is_in_no_layer_of_the_link(owner, stranger, analysi
     assert "qqpositive" in stranger.get(f"{path}/figures/heatmap").text
     expect(200, owner.patch(path, json={"display": {"hidden": ["qqserology"]}}))
     assert [route for route, text in everything(stranger, analysis).items() if re.search("qqsero|qqposi", text)] == []
+
+
+def test_a_hidden_batch_of_one_layer_is_not_named_to_the_link(owner, stranger, layers):
+    request = {
+        "dataset_ids": [layer["id"] for layer in layers],
+        "spec": QUICK | {"layer_options": {"protein": {"batch": "qqserology"}}},
+        "display": {"hidden": ["qqserology"]},
+    }
+    job = owner.wait(expect(202, owner.post("/analyses", json=request)))
+    for route in "", "/result", "/code", "/files/spec.json", "/files/report.html":
+        assert "qqsero" not in stranger.get(f"/analyses/{job['id']}{route}").raise_for_status().text, route
 
 
 def test_the_example_of_layers_is_repeated_under_its_own_name(user):

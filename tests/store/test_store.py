@@ -51,8 +51,9 @@ def empty(store):
             session.execute(delete(table))
 
 
-def add_job(store, owner="a", large=False, datasets=()):
+def add_job(store, owner="a", large=False, datasets=(), inheriting=None):
     inputs = {"dataset_keys": [row.key for row in datasets], "dataset_names": [], "options": {}}
+    inputs["inheriting"] = inheriting
     return store.jobs.add(kind="analysis", name="job", owner=owner, account=owner, large=large, **inputs)
 
 
@@ -269,6 +270,25 @@ def test_a_replaced_reading_stays_while_a_job_names_it_and_goes_with_its_success
     store.datasets.delete(third.key)
     assert not store.datasets.where()
     assert not any(store.folders.datasets.iterdir())
+
+
+def test_two_changes_of_a_display_that_overlap_both_hold(store):
+    as_both_found_it = add_job(store)
+    store.jobs.change_display(as_both_found_it, "Tumours", {"hidden": ["hiv"]})
+    job = store.jobs.change_display(as_both_found_it, None, {"adjust_for": []})
+    assert (job.name, job.display) == ("Tumours", {"hidden": ["hiv"], "adjust_for": []})
+
+
+def test_attachments_count_towards_the_quota_and_are_inherited(store, tmp_path):
+    (sets := tmp_path / "sets.gmt").write_bytes(b"x" * 400)
+    job = store.jobs.attach(add_job(store), "sets", sets)
+    finish(store, store.leases.claim(False))
+    rerun = add_job(store, inheriting=job)
+    with pytest.raises(OverQuota):
+        store.jobs.attach(rerun, "more", sets)
+    assert store.jobs.detach(job, "sets").bytes == len("result")
+    assert [path.read_bytes() for path in store.folders.attached.glob("*/*")] == [sets.read_bytes()]
+    assert store.jobs.by_key(rerun.key).bytes == 400
 
 
 def test_rows_of_the_first_revision_gain_their_summary_and_sources(store, tmp_path):

@@ -41,6 +41,13 @@ class Jobs(Items[JobRow]):
             session.add(row)
         return row
 
+    def change_display(self, row: JobRow, name: str | None, fields: dict[str, Any]) -> JobRow:
+        """The fields join those that are stored now, so that one change cannot undo another that is under way."""
+        with self._database.write() as session:
+            job = self._still_there(session, row.key)
+            job.name, job.display = name or job.name, job.display | fields
+        return job
+
     def attach(self, row: JobRow, name: str, path: Path, **facts: Any) -> JobRow:
         """Keep the file with the job, in place of one of the same name."""
         flush_file(path)

@@ -43,9 +43,8 @@ def stored(row: Found, server: Server, caller: Caller) -> StoredAnalysis:
 
     def by_name(kind: Kind) -> dict[str, Path]:
         rows = [each for each in done if each.kind == kind]
-        return dict(
-            zip(told_apart([each.name for each in rows]), (jobs.folder(each.key) for each in rows), strict=True)
-        )
+        names = told_apart([each.name for each in rows])
+        return {name: jobs.folder(each.key) for name, each in zip(names, rows, strict=True)}
 
     agreement = next(iter(by_name("agreement").values()), None)
     additions = Additions(agreement, by_name("prediction"), by_name("validation"))
@@ -76,13 +75,12 @@ async def change_analysis(
     body: AnalysisChange, row: Owned, server: Server, caller: Caller, compute: Compute
 ) -> Analysis:
     """Rename it or, once it is done, change how it is shown."""
-    changes: dict[str, Any] = {"name": body.name or row.name}
     if body.display is not None:
-        changes["display"] = row.display | _given(body.display)
         await compute.quick(views.check_change, await run_in_threadpool(stored, row, server, caller), body.display)
 
     def change() -> Analysis:
-        return Analysis.model_validate(shown_job(server.store, caller, server.store.jobs.change(row, **changes)))
+        changed = server.store.jobs.change_display(row, body.name, _given(body.display))
+        return Analysis.model_validate(shown_job(server.store, caller, changed))
 
     return await run_in_threadpool(change)
 

@@ -44,7 +44,7 @@ def _like(server: Services, caller: Identity, form: UploadForm) -> intake.Like |
 async def _reread(new: Intake, row: DatasetRow, form: RereadingForm, replacing: DatasetRow | None = None) -> NewDataset:
     upload = await new.copy_of(row, form.remove_files, form.remove_annotations)
     await new.drafts.receive(upload, form.file, form.annotations)
-    read = await new.read(upload, form.read_options())
+    read = await new.read(upload, ({"sheet": row.layer} if row.layer else {}) | form.read_options())
     example = None if form.file or form.remove_files else row.example
     name = row.name if read.layer == row.layer else row.name_for(read.layer)
     return await new.shown(await new.keep(read, name=name, example=example, replacing=replacing))
@@ -61,7 +61,8 @@ async def load_example(name: str, new: New) -> NewDataset:
     """Make a dataset of an example."""
     upload = await new.drafts.new()
     await run_in_threadpool(upload.copy_example, name)
-    return await new.shown(await new.keep(await new.read(upload, {}), name=examples.EXAMPLES[name].title, example=name))
+    read = await new.read(upload, {})
+    return await new.shown(await new.keep(read, name=examples.EXAMPLES[name].title, example=name))
 
 
 @router.post("/datasets", status_code=201)

@@ -1,7 +1,6 @@
 """What a job's child runs."""
 
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from subtyper.jobs.processes.child import check_stop, report
 from subtyper.numerics.work import Work
 from subtyper.store.folders import flush
 from subtyper.store.tables import Kind
+from subtyper.version import __version__
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Task:
 
 def blocks_folder(scratch: Path) -> Path:
     """Another release may cut the work differently."""
-    return scratch / f"blocks-{version('subtyper')}"
+    return scratch / f"blocks-{__version__}"
 
 
 def warm_up(everything: bool = True) -> None:

@@ -135,3 +135,8 @@ def test_the_group_with_most_of_cms4_is_marked_by_extracellular_matrix():
     result = subtyper.run(matrix, k=3, nulls=0, resamples=200)
     group = result.labels()[samples["label"] == "CMS4"].mode()[0]
     assert "extracellular matrix" in result.tabulate("groups")["top_processes"][group - 1]
+
+
+def test_a_set_that_only_falls_less_than_the_rest_is_not_called_raised(tumours):
+    lowered = tumours - 5 * (np.arange(40) >= 25)[:, None]
+    assert analyse(lowered, k=2).tabulate("groups")["top_processes"][1] == ""

@@ -74,7 +74,7 @@ def compare_groups(labels: Ints, column: pd.Series, units: Ints | None = None) -
     values = levels if is_category(column) else values[known]
     if units is not None:
         return subject_test(labels, values, np.unique(units[known], return_inverse=True)[1])
-    return category_test(labels, values) if is_category(column) else number_test(labels, values)
+    return category_test(labels, values) if is_category(column) else number_test(labels, values.astype(float))
 
 
 @remembered

@@ -20,6 +20,7 @@ from subtyper.options.choices import Choices, SurvivalColumns
 from subtyper.options.display import Display
 
 _FILE, _KEPT = "validation.json", "new_samples.json"
+_FRAMES = "groups", "assignments", "effects", "markers", "annotations"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +34,7 @@ class Validation:
     effects: pd.DataFrame
     """Each group less the rest, in SDs, for each feature that was compared: in the first cohort and in the second."""
     markers: pd.DataFrame
-    """Its samples x the groups' best markers, on the scale of the analysis."""
+    """Its samples x the groups' best markers, as z-scores of the first cohort."""
     annotations: pd.DataFrame
     units: Ints
     n_features: int
@@ -105,13 +106,13 @@ class Validation:
         return cls._from_json(json.loads((Path(folder) / _FILE).read_bytes()))
 
     def _as_json(self) -> dict[str, Any]:
-        frames = {name: _frame_as_json(each) for name, each in vars(self).items() if isinstance(each, pd.DataFrame)}
+        frames = {name: _frame_as_json(getattr(self, name)) for name in _FRAMES}
         plain = {"n_features": self.n_features, "aligned": self.aligned}
         return {"frames": frames, "plain": plain, "units": self.units.tolist(), "choices": self.choices.model_dump()}
 
     @classmethod
     def _from_json(cls, record: dict[str, Any]) -> Self:
-        frames = {name: _frame_from_json(each) for name, each in record["frames"].items()}
+        frames: dict[str, Any] = {name: _frame_from_json(each) for name, each in record["frames"].items()}
         return cls(**frames, **record["plain"], units=np.array(record["units"]), choices=Choices(**record["choices"]))
 
     def __repr__(self) -> str:

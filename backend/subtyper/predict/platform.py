@@ -105,7 +105,8 @@ def _fitted(known: Floats, labels: Ints, groups: Groups, new: Floats) -> Fits:
     if _came_centred(new):
         return fits
     # Platforms may differ by a scale for each feature or by one for all. The one that explains more is believed.
-    evidence = [_level_evidence(new.mean(axis=0), each, level, means, fits) for each in (scales, np.median(scales))]
+    either = scales, np.full(len(scales), np.median(scales))
+    evidence = [_level_evidence(new.mean(axis=0), each, level, means, fits) for each in either]
     return replace(fits, log_posteriors=fits.log_posteriors + min(evidence, key=lambda each: each[0])[1])
 
 
@@ -116,7 +117,7 @@ def _came_centred(x: Floats) -> bool:
 def _level_evidence(profile: Floats, scales: Floats, level: Floats, means: Floats, fits: Fits) -> tuple[float, Floats]:
     """The variance of the platform's own offsets, which are taken to be unrelated to the groups; and the
     log-likelihood of the cohort's mean profile under each fit."""
-    baselines = np.array([level, np.ones(len(level)), np.ones(len(level)) / scales])
+    baselines = np.array([level, np.ones(len(level)), 1 / scales])
     plain = _axes(baselines / np.linalg.norm(baselines, axis=1, keepdims=True).clip(1e-12), len(baselines))
     profile, centres = (each - each @ plain @ plain.T for each in (profile / scales, means - level))
     axes = _axes(centres, len(centres) - 1)

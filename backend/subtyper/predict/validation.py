@@ -58,7 +58,8 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
 
     markers = _markers(groups)
     withheld = find_identifiers(new.annotations).keys() - set(result.display.identifiers)
-    gappy = pd.DataFrame(np.where(placed.missing[:, shared], np.nan, x), assigned.index, features)
+    scaled = (x - known.mean(axis=0)) / np.where(np.ptp(known, axis=0) > 0, known.std(axis=0), 1)
+    gappy = pd.DataFrame(np.where(placed.missing[:, shared], np.nan, scaled), assigned.index, features)
     effects = pd.DataFrame(
         {
             "cluster": np.arange(1, len(table) + 1).repeat(len(features)),

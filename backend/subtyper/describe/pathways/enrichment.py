@@ -106,9 +106,11 @@ def best_sets(grouping: Grouping, collection: Collection) -> list[list[int]]:
         return best
     starts, members = collection.members.indptr, collection.members.indices
     strengths = np.where(tests.rates < SIGNIFICANT, tests.shifts * np.sqrt(np.diff(starts)), -tests.p_values)
-    for chosen, shifts, order in zip(best, tests.shifts, np.argsort(-strengths, kind="stable"), strict=True):
+    # Where a group has less of everything, a set that merely falls less is not raised.
+    raised = (tests.shifts > 0) & ((collection.members @ tests.gene_scores.T).T > 0)
+    for chosen, is_raised, order in zip(best, raised, np.argsort(-strengths, kind="stable"), strict=True):
         seen: list[set[int]] = []
-        for place in order[shifts[order] > 0]:
+        for place in order[is_raised[order]]:
             own = set(members[starts[place] : starts[place + 1]].tolist())
             if all(len(own & other) < MOST_OVERLAP * min(len(own), len(other)) for other in seen):
                 chosen.append(int(place))

@@ -72,11 +72,11 @@ def matched(cohort: Cohort, name: str, sets: Mapping[str, Sequence[str]]) -> lis
     )
     found = []
     for layer, features in cohort.layers.items():
-        links = _links(_folded(members), _folded(cohort.ids[features]))
-        links += _links(_folded(members), _folded(cohort.names[features]))
+        by_id, by_name = (_links(_folded(members), _folded(each[features])) for each in (cohort.ids, cohort.names))
+        links = by_id + by_name
         if (cohort.genes[features] != NO_GENE).any():
             # A member that is some feature's own name is not also taken for an alias.
-            links += _links(np.where(links.sum(axis=1) > 0, NO_GENE, look_up(members)), cohort.genes[features])
+            links = links + _links(np.where(links.sum(axis=1) > 0, NO_GENE, look_up(members)), cohort.genes[features])
         found += _collection(name, layer, features, np.array(list(sets), dtype=object), incidence @ links)
     return found
 

@@ -54,7 +54,7 @@ def _simulated_fisher(counts: Ints) -> float:
     log_factorial, random = special.gammaln(np.arange(counts.sum() + 1) + 1), np.random.default_rng(0)
     margins, drawn, as_rare = (np.sort(counts.sum(axis=1)), np.sort(counts.sum(axis=0))), 0, 0
     for total in _STAGES:
-        tables = random_table.rvs(*margins, size=total - drawn, random_state=random)
+        tables = random_table.rvs(*margins, size=total - drawn, random_state=random).astype(int)
         as_rare += int(np.sum(log_factorial[tables].sum(axis=(1, 2)) >= log_factorial[counts].sum() - 1e-7))
         drawn = total
         if as_rare >= _ENOUGH_AS_RARE:

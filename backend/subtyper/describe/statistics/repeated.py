@@ -122,5 +122,5 @@ def relation_test(first: Floats, second: Floats, subjects: Ints) -> float:
         shape = part.stop - part.start, n_subjects
         shuffled = a[random.random(shape).argsort(axis=1)].transpose(0, 2, 1) @ b
         simulated = shuffled.reshape(shape[0], -1) + random.choice([-1.0, 1.0], shape) @ own
-        as_large += np.count_nonzero((simulated**2).sum(axis=1) >= observed * (1 - 1e-9) - _TINY)
+        as_large += int(np.sum((simulated**2).sum(axis=1) >= observed * (1 - 1e-9) - _TINY))
     return (as_large + 1) / (SHUFFLES + 1)

@@ -107,7 +107,9 @@ def cox_model(grouping: Grouping, endpoint: Endpoint, adjust_for: tuple[str, ...
     """Over the subjects for which every covariate is known."""
     seen = follow_up(grouping, endpoint)
     columns = {name: covariate(grouping.cohort, endpoint, name).iloc[seen.samples] for name in adjust_for}
-    complete = np.all([np.ones(len(seen.time), bool), *(column.notna() for column in columns.values())], axis=0)
+    complete = np.ones(len(seen.time), bool)
+    for column in columns.values():
+        complete &= column.notna().to_numpy()
     seen = FollowUp(*(values[complete] for values in vars(seen).values()))
     reference = int(seen.groups[seen.event].min()) if seen.event.any() else 1
     others = [group for group in range(1, grouping.labels.max() + 2) if group != reference]
@@ -125,8 +127,7 @@ def cox_model(grouping: Grouping, endpoint: Endpoint, adjust_for: tuple[str, ...
 def cox(grouping: Grouping, endpoint: Endpoint, adjust_for: tuple[str, ...]) -> pd.DataFrame:
     """A row for each term. What holds for the whole model is repeated on each."""
     model = cox_model(grouping, endpoint, adjust_for)
-    whole = {"endpoint": endpoint.name, "reference": model.reference, "groups_p_value": model.groups_p_value}
-    return model.terms.assign(**whole)
+    return model.terms.assign(endpoint=endpoint.name, reference=model.reference, groups_p_value=model.groups_p_value)
 
 
 def _terms(name: str, column: pd.Series, event: Bools) -> list[_Term]:

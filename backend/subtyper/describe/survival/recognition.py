@@ -38,11 +38,11 @@ def recognise(annotations: pd.DataFrame) -> Recognised:
             (events[event].endpoint or times[chosen[0]].endpoint or OVERALL, times[chosen[0]].others) if chosen else ()
         )
         if chosen and key not in endpoints:
-            found = _settle(annotations, chosen, event, is_sure)
-            if isinstance(found, Question):
-                questions.setdefault(key, found)
-            elif all(found.name != other.name for other in endpoints.values()):
-                endpoints[key] = found
+            settled = _settle(annotations, chosen, event, is_sure)
+            if isinstance(settled, Question):
+                questions.setdefault(key, settled)
+            elif all(settled.name != other.name for other in endpoints.values()):
+                endpoints[key] = settled
     if not any(name.endpoint in ("", OVERALL) for name in events.values()):
         endpoints.update((OVERALL, found) for found in _from_times_alone(annotations, times))
     asked = [question for key, question in questions.items() if key not in endpoints]

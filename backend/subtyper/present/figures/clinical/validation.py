@@ -1,11 +1,12 @@
 """A second cohort beside the first. Each validation is at its own k."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from subtyper.describe.associations import association, associations, in_words, is_category, variables
 from subtyper.describe.grouping import Cohort
+from subtyper.describe.statistics.markers import standardised
 from subtyper.describe.survival.selection import endpoints
 from subtyper.describe.validation import Validation
 from subtyper.findings import Findings
@@ -20,7 +21,7 @@ from subtyper.present.figures.heatmap import ROW_HEIGHT, Z_LIMIT
 MOST_COLUMNS, MOST_POINTS, STRIP = 400, 1500, 0.035
 
 
-def names_in(result: Findings, named: Callable[[Cohort], dict[str, object]]) -> list[str]:
+def names_in(result: Findings, named: Callable[[Cohort], Mapping[str, object]]) -> list[str]:
     """The endpoints or the annotations of all the second cohorts."""
     return list(dict.fromkeys(name for check in result.shown_validations.values() for name in named(check.cohort)))
 
@@ -54,10 +55,9 @@ def _panel(index: int, z: Floats, labels: Ints, names: list[str]) -> list[Plot]:
 def heatmaps(result: Findings, _: int, view: View) -> Plot:
     name, check = _chosen(result, view)
     features, names = result.profiles.columns.get_indexer(check.markers.columns), style.group_names(result, check.k)
-    first, second = result.matrix[check.markers.columns].to_numpy(), check.markers.to_numpy()
-    mean, sd = first.mean(axis=0), np.where(np.ptp(first, axis=0) > 0, first.std(axis=0), 1)
-    data = _panel(0, (first - mean) / sd, result.grouping(check.k).labels, names)
-    data += _panel(1, (second - mean) / sd, check.grouping.labels, names)
+    first, second = standardised(result.matrix[check.markers.columns].to_numpy()), check.markers.to_numpy()
+    first[~result.cohort.measured(features)] = np.nan
+    data = _panel(0, first, result.grouping(check.k).labels, names) + _panel(1, second, check.grouping.labels, names)
     for group, (title, row) in enumerate(zip(names, check.groups.to_dict("records"), strict=True), 1):
         marker = {"symbol": "square", "size": 11, "color": style.group_colour(group)}
         label = f"{title} {'replicates' if row['replicates'] else 'does not replicate'}"

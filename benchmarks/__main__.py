@@ -1,20 +1,19 @@
-"""Runs every timing, in about forty minutes, and writes docs/performance.md: python -m benchmarks"""
+"""Runs every timing, in about an hour, and prints the full tables: python -m benchmarks > timings.md"""
 
 import os
 import platform
 import subprocess
 import sys
-from pathlib import Path
 
 INTRODUCTION = """\
-# Performance
+# Timings
 
-Measured on {machine}. `python -m benchmarks` writes this page; it needs the `test` and `benchmarks` extras,
-Chromium, the servers of a deployment, and R with ConsensusClusterPlus, e1071 and pcaPP. The data are simulated, peers
-are timed in the same run, and compilation is left out unless a row says otherwise. Times vary by about a tenth from run
-to run.
+Measured on {machine}. It needs the `test` and `benchmarks` extras, Chromium, the servers of a deployment, and R with
+ConsensusClusterPlus, NMF, e1071 and pcaPP. The data are simulated, peers are timed in the same run, and compilation is
+left out unless a row says otherwise. Times vary by about a tenth from run to run.
 """
 SECTIONS = {
+    "release": ("Beside release 0.1.0", "A default analysis of counts and its saving, and the command line."),
     "consensus ward": (
         "Ward consensus",
         """The whole of `subtyper.run` for k = 2 to 15 with `nulls=0`. The script is the fastest that we could assemble
@@ -37,6 +36,10 @@ k, then PAC, the final tree and two indices. It cuts each tree with code of its 
         "Large cohorts",
         "Default analyses of 50 features. The time of an exact analysis grows in proportion to the resamples.",
     ),
+    "large": ("Wide and sparse tables", "A default analysis and its saving, with the whole process's peak memory."),
+    "algorithms": ("NMF and spectral clustering", "The consensus beside its peers, each on one thread."),
+    "layers time": ("Layers", "A default analysis of three layers, beside that of the largest alone."),
+    "describing speed": ("Pathways, Cox models and a second cohort", "Beside the default analysis of the same table."),
     "fuzzy": (
         "An iteration of fuzzy c-means",
         """Milliseconds at m = 2, and the ratio to the faster peer. e1071 has no Canberra distance, so its Euclidean
@@ -57,24 +60,11 @@ time stands in. Memory is the engine's, with its input.""",
 }
 
 
-def measure(command: str) -> str:
-    """The command's output, which is shown as it comes."""
-    lines = []
-    words = [sys.executable, "-m", *f"benchmarks.{command}".split()]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
-        for line in process.stdout or ():
-            print(line, end="", flush=True)
-            lines.append(line)
-    if process.returncode:
-        sys.exit(f"{command} failed, and the page was left as it was.")
-    return "".join(lines).strip()
-
-
 def main() -> None:
-    page = INTRODUCTION.format(machine=f"{os.cpu_count()} {platform.machine()} cores under {platform.system()}")
+    print(INTRODUCTION.format(machine=f"{os.cpu_count()} {platform.machine()} cores under {platform.system()}"))
     for command, (title, method) in SECTIONS.items():
-        page += f"\n## {title}\n\n{method}\n\n`python -m benchmarks.{command}`\n\n{measure(command)}\n"
-    (Path(__file__).parents[1] / "docs/performance.md").write_text(page, encoding="utf-8")
+        print(f"## {title}\n\n{method}\n\n`python -m benchmarks.{command}`\n", flush=True)
+        subprocess.run([sys.executable, "-m", *f"benchmarks.{command}".split()], check=True)
 
 
 if __name__ == "__main__":

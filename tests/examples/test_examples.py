@@ -15,7 +15,11 @@ def run(name):
 
 @pytest.mark.parametrize("name", examples.EXAMPLES)
 def test_it_reads_without_a_warning(name):
-    assert examples.load(name).reading.notices == []
+    data = examples.load(name)
+    if isinstance(data, dict):
+        assert subtyper.run(data, nulls=0, resamples=8).warnings == []
+    else:
+        assert data.reading.notices == []
 
 
 def test_the_first_shows_clear_groups():
@@ -35,9 +39,15 @@ def test_lung():
 
 def test_twins():
     result, counts = run("twins"), examples.load("twins").matrix
-    shares = (counts["Bacteroides"] / counts.sum(axis=1)).groupby(result.labels()).mean()
-    assert shares.max() > 0.3
-    assert shares.min() < 0.1
+    assert result.outcome == "continuum"
+    assert result.gradient.corr(counts["Bacteroides"] / counts.sum(axis=1)) > 0.8
+
+
+def test_serum():
+    result, uncorrected = run("serum"), subtyper.run(examples.load("serum"), batch="none", k=3, nulls=0)
+    assert "within 'batch'" in result.verdict
+    assert agreement(result.annotations["planted_subtype"].to_numpy(), result.labels().to_numpy()).errors <= 2
+    assert agreement(result.annotations["batch"].to_numpy(), uncorrected.labels().to_numpy()).errors == 0
 
 
 def test_arabidopsis():

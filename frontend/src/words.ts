@@ -23,29 +23,13 @@ const NAMES: Record<string, string> = {
   "z-score": "z-score",
   calinski_harabasz: "Calinski–Harabasz",
   davies_bouldin: "Davies–Bouldin",
-  tang_sun_sun: "Tang–Sun–Sun",
-  xie_beni: "Xie–Beni",
-  adjusted_rand: "Adjusted Rand",
-  nmi: "NMI",
-  pac: "PAC",
-  fdr: "FDR",
-  auc: "AUC",
-  calinski_harabasz_weighted: "Calinski–Harabasz weighted",
-  calinski_harabasz_unweighted: "Calinski–Harabasz unweighted",
-  p_value: "p",
-  cluster: "Group",
-  best_cluster: "At the strongest split",
-  k: "k",
-  z: "z",
-  n: "n",
 };
 
-/** How one of the server's option values or column names reads on the page. */
+/** How one of the server's option values reads on the page. */
 export function label(name: string): string {
   if (Object.hasOwn(NAMES, name)) return NAMES[name] as string;
-  if (/^k\d+$/.test(name)) return `k = ${name.slice(1)}`;
   // Anything else is the user's own name, and stays as they wrote it.
-  if (!/^[a-z][a-z_-]*(_\d+)?$/.test(name)) return name;
+  if (!/^[a-z][a-z_-]*$/.test(name)) return name;
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll(/[_-]/g, " ");
 }
 

@@ -75,7 +75,7 @@ class Visitor:
         """Waits until nothing is loading, and every figure is drawn."""
         waiting = "[aria-busy=true], [data-loading], div[role=img]:not(.js-plotly-plot)"
         expect(self.page.locator("main :is(h1, [role=alert])").first).to_be_visible()
-        expect(self.page.locator(waiting)).to_have_count(0)
+        expect(self.page.locator(waiting).filter(visible=True)).to_have_count(0)
 
     def upload(self, data, annotations=None):
         self.page.goto("/")

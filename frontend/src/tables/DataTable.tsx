@@ -2,7 +2,7 @@ import { Table, Text, UnstyledButton } from "@mantine/core";
 import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Swatch } from "../components/Swatch";
-import { label, number } from "../words";
+import { number } from "../words";
 
 export type Row = Record<string, unknown>;
 
@@ -14,7 +14,7 @@ export interface Sorting {
 export interface TableProps {
   title: string;
   columns: string[];
-  /** For the columns whose names are not their headings. */
+  /** What a reader sees for each column. */
   headings?: Record<string, string>;
   rows: Row[];
   sorting?: Sorting;
@@ -48,7 +48,7 @@ export function DataTable({ title, columns, headings, rows, sorting = {}, onSort
               <Heading
                 key={column}
                 column={column}
-                text={headings?.[column] ?? label(column)}
+                text={headings?.[column] ?? column}
                 align={alignments[index]}
                 sorting={sorting}
                 onSort={onSort}

@@ -93,13 +93,14 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
         )}
       </Group>
       <Loaded query={table}>
-        {({ rows }) =>
+        {({ rows, headings }) =>
           rows.length ? (
             <>
               <DataTable
                 title={info.title}
                 columns={columns.filter((column) => isWorthShowing(column, rows))}
-                rows={rows}
+headings={headings}
+ rows={rows}
                 cells={{ feature: link("feature"), gene_set: link("gene_set") }}
                 isCurrent={(row) => columns[0] === "k" && row.k === k}
                 sorting={sorting}

@@ -66,7 +66,13 @@ export function Predict() {
               Save as CSV
             </Button>
           </Group>
-          <LocalTable key={upload?.time} title="New samples" columns={assigned.columns} headings={assigned.headings} rows={assigned.rows} />
+          <LocalTable
+            key={upload?.time}
+            title="New samples"
+            columns={assigned.columns}
+            headings={assigned.headings}
+            rows={assigned.rows}
+          />
         </>
       )}
     </Card>

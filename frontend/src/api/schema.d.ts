@@ -2095,6 +2095,13 @@ export interface components {
             /** Columns */
             columns: string[];
             /**
+             * Headings
+             * @description The words that a reader sees for each column.
+             */
+            headings: {
+                [key: string]: string;
+            };
+            /**
              * Rows
              * @description Each maps a column to its value. Undefined values are null.
              */
@@ -2905,6 +2912,11 @@ export interface components {
              */
             transform?: "auto" | "none" | "log" | "asinh" | "proportions" | "hellinger" | "clr" | "presence";
             /**
+             * Added before the logarithm
+             * @description By default 1 for counts and otherwise 0; method auto adds more where weak features are mostly noise.
+             */
+            log_offset?: number | null;
+            /**
              * Scaling
              * @description Centre each feature, or also give it unit variance.
              * @default auto
@@ -3170,6 +3182,13 @@ export interface components {
         Table: {
             /** Columns */
             columns: string[];
+            /**
+             * Headings
+             * @description The words that a reader sees for each column.
+             */
+            headings: {
+                [key: string]: string;
+            };
             /**
              * Rows
              * @description Each maps a column to its value. Undefined values are null.

@@ -99,8 +99,8 @@ export function TableCard({ info }: { info: Api<"TableInfo"> }) {
               <DataTable
                 title={info.title}
                 columns={columns.filter((column) => isWorthShowing(column, rows))}
-headings={headings}
- rows={rows}
+                headings={headings}
+                rows={rows}
                 cells={{ feature: link("feature"), gene_set: link("gene_set") }}
                 isCurrent={(row) => columns[0] === "k" && row.k === k}
                 sorting={sorting}

@@ -111,8 +111,8 @@ def test_files_are_the_same_saved_loaded_and_archived(result, tmp_path):
 
 
 def test_prediction(result):
-    new = pd.DataFrame(np.random.default_rng(0).integers(1, 3, (2, len(result.input_features))), ["a", "b"])
-    new = new.set_axis(result.input_features, axis=1).assign(sex="F")
+    new = pd.DataFrame(np.random.default_rng(0).integers(1, 3, (12, len(result.input_features))))
+    new = new.add_prefix("new", axis=0).set_axis(result.input_features, axis=1).assign(sex="F")
     for k in result.ks:
         assigned = result.predict(new, k)
         assert assigned["cluster"].between(1, k).all()

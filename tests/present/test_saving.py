@@ -113,15 +113,15 @@ def test_a_comparison_spares_the_users_files(comparison, tmp_path):
     assert len(pd.read_csv(tmp_path / "subtyper-scores.csv")) == 2
 
 
-@pytest.mark.parametrize(("call", "after"), [("write_bytes", 3), ("rename", 0), ("rename", 9), ("rename", 35)])
+@pytest.mark.parametrize(("call", "after"), [("open", 3), ("rename", 0), ("rename", 9), ("rename", 35)])
 def test_a_save_that_fails_half_way_leaves_the_earlier_result_whole(call, after, first, second, tmp_path, monkeypatch):
     first.save(tmp_path)
     before, calls, real = contents(tmp_path), itertools.count(), getattr(Path, call)
 
-    def failing(*arguments):
-        if next(calls) == after:
+    def failing(*arguments, **options):
+        if (call == "rename" or "wb" in arguments) and next(calls) == after:
             raise OSError("No space left on device")
-        return real(*arguments)
+        return real(*arguments, **options)
 
     monkeypatch.setattr(Path, call, failing)
     with pytest.raises(OSError, match="No space"):

@@ -55,6 +55,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # as when the output goes to `head`, which click ends quietly
         except (InputError, OSError) as error:
             raise BadInput(str(error)) from None
 

@@ -21,7 +21,7 @@ from playwright.sync_api import sync_playwright
 
 import subtyper
 from subtyper.present import exports, figures, tables
-from subtyper.present.exports.sheets import matrix_to_csv
+from subtyper.present.exports.sheets import matrix_pieces
 from subtyper.present.exports.workbook import to_workbook
 from subtyper.present.report.methods import methods
 from tests.describe.cohorts import analyse, clinical, mutations, planted
@@ -224,7 +224,7 @@ def test_a_matrix_is_written_as_any_table_would_be_and_loses_no_digit(names):
     frame = pd.DataFrame(values, names, [names[0], "sample"])
     as_table = exports.to_csv(frame.reset_index(names="sample", allow_duplicates=True))
     fast, plain = (
-        list(csv.reader(io.StringIO(text, newline=""))) for text in (matrix_to_csv(frame).decode(), as_table)
+        list(csv.reader(io.StringIO(text, newline=""))) for text in (b"".join(matrix_pieces(frame)).decode(), as_table)
     )
     assert fast[0] == plain[0]
     assert [row[0] for row in fast] == [row[0] for row in plain]

@@ -25,7 +25,7 @@ def command(out: Path, **arguments: Any) -> None:
     exports.check(out, showing.k)
     data = given_data(arguments)
     tables = [data] if isinstance(data, subtyper.Dataset) else data.values()
-    showing.display.check_annotations([name for table in tables for name in table.annotations])
+    showing.display.check_annotations([name for table in tables for name in table.annotations.columns])
     with progress_bar() as progress:
         result = subtyper.run(data, spec, progress=progress)
     try:

@@ -86,7 +86,7 @@ def print_result(result: "Result", k: int | None, report: Path) -> None:
     from subtyper.present.notices import notices_at, split_shown
 
     shown = result.checked_k(k)
-    words = [result.verdict, split_shown(result, shown), result.agreement and result.agreement.words(shown)]
+    words = [result.verdict, split_shown(result, shown), result.agreement.words(shown) if result.agreement else ""]
     click.echo("\n".join(filter(None, words)) + "\n")
     groups = result.tabulate("groups", shown).to_dict("records")
     for title, group in zip(result.display.group_titles(shown), groups, strict=True):

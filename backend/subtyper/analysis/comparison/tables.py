@@ -35,7 +35,7 @@ class ComparisonTable:
     @property
     def headings(self) -> dict[str, str]:
         """For each column, the words that a reader sees."""
-        return {column: heading_of(column) for column in self.frame}
+        return {column: heading_of(column) for column in self.frame.columns}
 
     @property
     def words(self) -> dict[str, str]:

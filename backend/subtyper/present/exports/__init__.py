@@ -11,7 +11,8 @@ from typing import Any
 
 from subtyper.errors import InputError, listed
 from subtyper.findings import Findings
-from subtyper.present.exports.files import MOST_CELLS, Files, file_name, possible_names
+from subtyper.numerics.threads import one_blas_thread
+from subtyper.present.exports.files import MOST_CELLS, Files, Pieces, file_name, possible_names
 from subtyper.present.exports.folder import check_folder, save_folder
 from subtyper.present.exports.ownership import SUMMARY, files_within, fingerprint, signed
 from subtyper.present.exports.sheets import to_csv
@@ -55,16 +56,21 @@ def save(result: Findings, folder: Path, store: Callable[[Findings, Path], None]
     result.checked_k(k)
 
     def write(empty: Path) -> dict[str, Any]:
-        with ThreadPoolExecutor(1) as aside:
-            stored = aside.submit(store, result, empty)
-            for name, pieces in Files(result, view).unasked():
-                with (empty / name).open("wb") as file:
-                    file.writelines(pieces)
-            stored.result()
+        # Arrays and CSV are written without the interpreter's lock, while this thread makes the next file.
+        with one_blas_thread(), ThreadPoolExecutor(2) as aside:
+            writing = [aside.submit(store, result, empty)]
+            writing += [aside.submit(_write, empty / name, pieces) for name, pieces in Files(result, view).unasked()]
+        for each in writing:
+            each.result()
         return result.summary()
 
     places = save_folder(Path(folder), "analysis", write, inputs)
     return places[file_name(result, "report.html", view)]
+
+
+def _write(path: Path, pieces: Pieces) -> None:
+    with path.open("wb") as file:
+        file.writelines(pieces)
 
 
 def _inputs_in(folder: Path, result: Findings) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from subtyper.findings import Findings
 from subtyper.present import registry, tables
 from subtyper.present.exports.ownership import SUMMARY
-from subtyper.present.exports.sheets import csv_pieces, matrix_to_csv
+from subtyper.present.exports.sheets import csv_pieces, matrix_pieces
 from subtyper.present.exports.workbook import to_workbook
 from subtyper.present.naming import chosen_subjects, stem
 from subtyper.present.report import report
@@ -59,17 +59,16 @@ class Files:
 
     def builders(self, most_cells: int) -> dict[str, Callable[[], Pieces]]:
         result, n_samples = self.result, len(self.result.profiles)
-        builders: dict[str, Callable[[], Pieces]] = {
-            "report.html": lambda: [report(result, self.k, self.table).encode()]
-        }
+        builders: dict[str, Callable[[], Pieces]] = {}
         for entry in registry.applying(registry.all_tables(), result):
             builders[f"{entry.name}.csv"] = partial(self._csv, entry.name)
+        if n_samples * len(result.feature_weights) <= most_cells:
+            builders["matrix.csv"] = lambda: matrix_pieces(result.matrix)
+        if has_consensus(result) and n_samples**2 <= most_cells:
+            builders["consensus.csv"] = lambda: matrix_pieces(result.consensus(self.k))
+        builders["report.html"] = lambda: [report(result, self.k, self.table).encode()]
         if n_samples * CELLS_OF_A_SAMPLE <= most_cells:
             builders["tables.xlsx"] = lambda: [self._workbook()]
-        if n_samples * len(result.feature_weights) <= most_cells:
-            builders["matrix.csv"] = lambda: [matrix_to_csv(result.matrix)]
-        if has_consensus(result) and n_samples**2 <= most_cells:
-            builders["consensus.csv"] = lambda: [matrix_to_csv(result.consensus(self.k))]
         builders["spec.json"] = lambda: [result.spec.model_dump_json(indent=2).encode()]
         builders[SUMMARY] = lambda: [json.dumps(result.summary(), indent=2).encode()]
         return builders

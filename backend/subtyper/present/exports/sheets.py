@@ -76,7 +76,7 @@ def to_csv(frame: pd.DataFrame) -> str:
     return csv_bytes(frame).decode()
 
 
-def matrix_to_csv(frame: pd.DataFrame) -> bytes:
+def matrix_pieces(frame: pd.DataFrame) -> Iterator[bytes]:
     """The same for samples x numbers, with the index. It goes row by row, as there can be very many columns."""
 
     def lines(block: pd.DataFrame) -> bytes:
@@ -84,4 +84,5 @@ def matrix_to_csv(frame: pd.DataFrame) -> bytes:
         rows = pa.LargeListArray.from_arrays(np.arange(len(block) + 1) * block.shape[1], numbers)
         return _lines([_fields(pd.Series(block.index)), pc.binary_join(rows, _text(","))])
 
-    return b"".join([_header(["sample", *frame.columns]), *parallel(lines, _blocks(frame))])
+    yield _header(["sample", *frame.columns])
+    yield from parallel(lines, _blocks(frame))

@@ -107,3 +107,12 @@ def test_the_result_is_saved_before_anything_is_printed(table, monkeypatch):
 def test_help_imports_nothing_heavy():
     script = "import sys, subtyper.cli as c; c.main(['--help'], standalone_mode=False); print('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.endswith("False\n")
+
+
+def test_a_default_run_without_annotations_imports_no_slow_library(table):
+    slow = {"scipy.stats", "scipy.optimize", "sklearn", "statsmodels", "plotly.graph_objects", "fastapi", "sqlalchemy"}
+    script = (
+        "import sys, subtyper.cli as c; c.main(['run', 'my data.csv', '--out', 'out'], standalone_mode=False); "
+        f"print(sorted({slow} & sys.modules.keys()))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.endswith("\n[]\n")

@@ -1,7 +1,7 @@
 """How a finished analysis is shown. Unlike a Spec, it can change without a new run."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, StringConstraints, field_validator
 
@@ -12,6 +12,7 @@ from subtyper.options.spec import MAX_K, Clusters, Spec
 WITHHELD = "(withheld)"
 """Stands in for the name of a hidden annotation, and for its values."""
 
+AnySpec = TypeVar("AnySpec", bound=Spec)
 GroupName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 GroupNumber = Annotated[int, Field(ge=1, le=MAX_K)]
 
@@ -66,7 +67,7 @@ class Display(Choices):
             adjust_for=self.adjust_for and [name for name in self.adjust_for if name not in hidden],
         )
 
-    def without_hidden(self, spec: Spec) -> Spec:
+    def without_hidden(self, spec: AnySpec) -> AnySpec:
         """The spec with WITHHELD for each hidden annotation. Run again, it is refused and does not quietly differ."""
         return spec.model_copy(update=self._without_hidden(dict(spec)))
 

@@ -73,7 +73,7 @@ class _Scrubber:
 
     def __init__(self, result: Findings) -> None:
         self.names = set(result.display.hidden)
-        columns = result.annotations.filter(items=self.names).select_dtypes(exclude="number")
+        columns = result.annotations.filter(items=list(self.names)).select_dtypes(exclude="number")
         self.values = {str(value) for _, column in columns.items() for value in column.dropna().unique()}
 
     def __call__(self, value: Any) -> Any:

@@ -96,7 +96,7 @@ def with_tracks(result: Findings, k: int, view: View, order: Ints, window: Windo
     strip_domain = [1 - (top + strips) / height, 1 - top / height]
     xaxis = window.axis(result.profiles.index.to_numpy()[order], MOST_SAMPLE_LABELS // (4 if narrow else 1), "Samples")
     label_room = max(LETTER * max(map(len, xaxis["ticktext"])) * xaxis["showticklabels"], 40)
-    axes = {
+    axes: Plot = {
         "xaxis": xaxis | {"tickangle": -90},
         "yaxis": body.axis | {"domain": [0, strip_domain[0] - GAP / height]},
         "yaxis2": style.row_axis(track.title for track in tracks) | {"domain": strip_domain, "fixedrange": True},

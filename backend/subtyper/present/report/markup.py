@@ -74,7 +74,7 @@ def columns(frame: pd.DataFrame) -> list[Column]:
         titles = frame.get("group_name", frame[name]).tolist()
         return Column(heading(name), list(map(cell, titles)), colours=list(map(group_colour, frame[name])))
 
-    every = (column(name) for name in frame if name != "group_name")
+    every = (column(name) for name in frame.columns if name != "group_name")
     return [each for each in every if set(each.cells) - {UNDEFINED, ""}]
 
 

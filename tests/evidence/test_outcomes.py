@@ -109,9 +109,19 @@ def test_groups_are_found_under_two_batches_and_new_samples_lose_the_same():
     np.testing.assert_allclose(result.prepare(*cohort.frames()), result.matrix, atol=1e-8)
 
 
-def test_a_named_method_is_not_corrected():
-    result = analyse(cohorts.plates(np.random.default_rng(1), 3), method="consensus")
+@pytest.mark.parametrize("options", [{"method": "consensus"}, {"batch": "none"}])
+def test_nothing_is_corrected_against_the_options(options):
+    result = analyse(cohorts.plates(np.random.default_rng(1), 3), **options)
     assert (result.outcome, result.recipe.batch) == ("confounded", None)
+
+
+@pytest.mark.parametrize("n_subjects", [2, 3, 7])
+def test_a_few_subjects_are_not_their_own_groups(n_subjects):
+    subject = np.arange(42) % n_subjects
+    result = analyse(shifted_by((subject, 1), patient=subject), subject="patient")
+    assert (result.outcome, result.best_k) == ("none", 2)
+    for info in figures.catalogue(result):
+        assert figures.figure(result, info.name)["data"]
 
 
 def test_samples_on_another_scale_are_no_group():

@@ -129,7 +129,7 @@ def _without_technical(dataset: Data, spec: Spec, look: Look, found: Confounding
     """The first batch is centred. An order, or a further batch, is projected out."""
     variable, batch = found.variable, look.prepared.recipe.batch
     corrected = [batch, *(each.variable.name for each in look.corrected)]
-    if variable.name in corrected or len(look.corrected) == _MOST_CORRECTED:
+    if spec.batch == "none" or variable.name in corrected or len(look.corrected) == _MOST_CORRECTED:
         return None
     if not any(corrected) and not variable.is_order:
         try:

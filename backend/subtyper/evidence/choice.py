@@ -46,9 +46,9 @@ class Ranking:
                 best = level
         return best
 
-    def crispest(self) -> int:
-        """The k to show where none is supported, and support is only noise."""
-        return int(np.argmax(self._crisper()))
+    def crispest(self, among: Bools) -> int:
+        """The k to show where none is supported, and support is only noise. The first, if there is none to choose."""
+        return int(np.argmax(np.where(among, self._crisper(), -np.inf)))
 
     def is_blurred(self, level: int) -> bool:
         """Whether many samples change groups from draw to draw."""

@@ -82,7 +82,8 @@ def _fewest_units(labels: Ints, units: Ints) -> int:
 def _untested(look: Look, k: int) -> _Answer:
     recipe = look.prepared.recipe
     if recipe.nulls:
-        return _Answer("none", k, 1.0, f"No groups: {len(look.rows)} independent samples are too few to show any.", [])
+        sentence = f"No groups: too few of the samples are independent ({len(look.rows)}) to show any."
+        return _Answer("none", look.ks[0], 1.0, sentence, [])
     why = ", as asked" if isinstance(recipe.k, int) else " is the strongest split"
     return _Answer("groups", k, None, f"{k} groups{why}. It was not tested against chance.", [])
 
@@ -110,7 +111,8 @@ def _groups(look: Look, evidence: Evidence, solution: Solution, allowed: Bools) 
 
 
 def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: float) -> _Answer:
-    k, components = solution.preferred_k(evidence.ks[evidence.ranking.crispest()]), evidence.components
+    level = evidence.ranking.crispest(np.array(evidence.ks) * FEWEST_UNITS <= len(look.rows))
+    k, components = solution.preferred_k(evidence.ks[level]), evidence.components
     if has_gradient(components, evidence.is_like_a_continuum):
         places = places_on_gradient(look.embedded(), look.rows, components)
         gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)

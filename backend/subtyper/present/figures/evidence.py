@@ -33,9 +33,10 @@ def _against_k(result: Findings, k: int, yaxis: Plot, data: list[Plot], **layout
 
 def stability(result: Findings, k: int, view: View) -> Plot:
     assert result.p_value is not None
+    tested = result.table.dropna(subset="stability")  # few subjects cannot be tested at every k
     # One k alone would give the band no width.
-    ks = result.ks if len(result.ks) > 1 else [k - 0.1, k + 0.1]
-    low, median, high = (np.resize(result.table[f"null_{part}"], len(ks)) for part in ("low", "median", "high"))
+    ks = tested.index if len(tested) > 1 else tested.index[0] + np.array([-0.1, 0.1])
+    low, median, high = (np.resize(tested[f"null_{part}"], len(ks)) for part in ("low", "median", "high"))
     band = style.line(np.r_[ks, ks[::-1]], np.r_[low, high[::-1]], "Data without groups", mode="none", fill="toself")
     dashes = {"color": style.MUTED, "dash": "dash", "width": 1.5}
     data = [

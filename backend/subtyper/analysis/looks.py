@@ -110,7 +110,7 @@ def _underneath(dataset: Data, spec: Spec, look: Look, work: Work) -> Look:
     if found and within:
         within = _underneath(dataset, spec, within, work)
         left = within.confounding
-        if within.crispness > _LEAST_CRISPNESS and not within.is_confounded:
+        if within.has_firm_groups(_LEAST_CRISPNESS) and not within.is_confounded:
             # Where a site merely sees more of one subtype, the groups still follow it, and nothing needed correcting.
             is_better = found.decides or not look.has_groups or not left
             if is_better and not found.inseparable:
@@ -158,4 +158,4 @@ def _across_gradients(dataset: Data, look: Look, work: Work) -> Look:
     across = _look(dataset, *without_directions(look.prepared, look.arranged, directions, what), work)
     gradient = describe_gradient(look.x @ directions[0], look.arranged, look.prepared.data.matrix.columns)
     across = replace(across, removed=gradient, corrected=look.corrected).beside(across.technical())
-    return across if across.crispness > CLEAR and not across.is_confounded else look
+    return across if across.has_firm_groups(CLEAR) and not across.is_confounded else look

@@ -8,6 +8,7 @@ import numpy as np
 
 from subtyper.cluster.metric import Metric
 from subtyper.cluster.points import Points
+from subtyper.evidence.continuum.gradients import is_shared
 from subtyper.evidence.judgement import Gradient
 from subtyper.evidence.technical.batches import Confounding, strongest_technical
 from subtyper.evidence.test import Evidence
@@ -16,6 +17,7 @@ from subtyper.layers.joint import Joint
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.prepare.prepared import Arranged, Prepared
 
+_MANY_FEATURES = 40
 _nobody = partial(np.zeros, 0, np.int64)
 
 
@@ -66,12 +68,15 @@ class Look:
     def has_groups(self) -> bool:
         return self.n_clusters > 1
 
-    @property
-    def crispness(self) -> float:
-        """Of the consensus for the groups; 0 without any."""
-        if not self.evidence or not self.evidence.allowed.any():
-            return 0.0
-        return float(self.evidence.ranking.crisp()[self.evidence.ranking.best(self.evidence.allowed)])
+    def has_firm_groups(self, least_crispness: float) -> bool:
+        """Whether there are groups with so crisp a consensus, none of which rests on one or two of many features."""
+        evidence, x = self.evidence, self.arranged.x[self.rows]
+        if not evidence or (labels := evidence.labels) is None:
+            return False
+        is_marked = x.shape[1] < _MANY_FEATURES or all(
+            is_shared(1.0 * (labels == each), x) for each in np.unique(labels)
+        )
+        return is_marked and bool(evidence.ranking.crisp()[evidence.ranking.best(evidence.allowed)] > least_crispness)
 
     @property
     def is_confounded(self) -> bool:

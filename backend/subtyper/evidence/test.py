@@ -107,7 +107,7 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
     real, labelings = _score_data(guide, recipe, ks)
     components = Components.of(guide.real, guide.metric, guide.basis)
     # A Gaussian cloud is the right continuum for a Gaussian factor, and more tests would only lose weak groups.
-    needs_shapes = not (guide.is_gaussian and components.are_one_faint_factor)
+    needs_shapes = not (guide.is_gaussian and components.are_faint_and_gaussian)
     shape_trials = []
     if needs_shapes and components.are_few_and_strong:  # a continuum is likely, and would spare most other nulls
         shape_trials = _against_continua(components, recipe.nulls, work, _EARLY)

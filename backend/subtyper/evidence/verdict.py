@@ -115,7 +115,7 @@ def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: floa
     k, components = solution.preferred_k(evidence.ks[level]), evidence.components
     if has_gradient(components, evidence.is_like_a_continuum):
         places = places_on_gradient(look.embedded(), look.rows, components)
-        gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
-        if is_shared(gradient) or look.prepared.preparation.kind == "distances":
+        if look.prepared.preparation.kind == "distances" or is_shared(places[look.rows], look.arranged.x[look.rows]):
+            gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
             return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)
     return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])

@@ -21,6 +21,8 @@ _ROUNDING = 1e-6
 # The variance across a curve is this many times less than that of the first component, and of the second. A line that
 # wanders through a cloud does not get so far.
 _THIN, _BENT = 20, 6
+# A curve could pass through fewer samples than this wherever they lay.
+_FEWEST_FOR_A_CURVE = 30
 # A smooth curve has little in its third component: at most this share of the first.
 _SMOOTH = 0.6
 # Compact groups would lie well apart if the first component had this many times the variance of noise: alone, and where
@@ -80,9 +82,11 @@ class Components:
         return bool(is_strong and excess[:3].sum() > _FEW_DIRECTIONS * excess.sum()) or self.curve is not None
 
     @property
-    def are_one_faint_factor(self) -> bool:
-        """Whether little stands out from the noise, and the first component is neither flat nor skewed."""
-        if self.n_signal > 2 or not self.squares.size or self.squares[0] > _FAINT * self.noise:
+    def are_faint_and_gaussian(self) -> bool:
+        """Whether nothing stands out from the noise; or little, and the first component is neither flat nor skewed."""
+        if not self.n_signal:
+            return True
+        if self.n_signal > 2 or self.squares[0] > _FAINT * self.noise:
             return False
         standard, n_samples = self.scores[:, 0] / self.scores[:, 0].std(), len(self.scores)
         skew, flatness = np.mean(standard**3) / np.sqrt(6), (3 - np.mean(standard**4)) / np.sqrt(24)
@@ -92,7 +96,9 @@ class Components:
     def curve(self) -> Curve | None:
         """The curve that the samples lie along, if they lie along one."""
         signal, squares = self.signal, self.squares[: self.n_signal]
-        if self.n_signal < 2 or squares[0] < _STRONG * self.noise or (squares[2:] > _SMOOTH * squares[0]).any():
+        if self.n_signal < 2 or len(signal) < _FEWEST_FOR_A_CURVE:
+            return None
+        if squares[0] < _STRONG * self.noise or (squares[2:] > _SMOOTH * squares[0]).any():
             return None
         n_stops = int(np.clip(len(signal) // _SAMPLES_AT_A_STOP, 2, _STOPS))
         labels = kmeans_labels(signal, range(n_stops, n_stops + 1))[0]

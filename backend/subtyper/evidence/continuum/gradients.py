@@ -34,9 +34,15 @@ def has_gradient(components: Components, is_like_a_continuum: bool) -> bool:
     return bool(is_like_a_continuum or is_ahead or (components.noise and squares[0] > _DOMINANT * squares.sum()))
 
 
-def is_shared(gradient: Gradient) -> bool:
-    """Whether several features follow it, and not only one or two that outweigh the others."""
-    return abs(list(gradient.features.values())[:_FEWEST_FOLLOWING][-1]) >= _FOLLOWS
+def is_shared(scores: Floats, x: Floats) -> bool:
+    """Whether several features follow a score for each sample, and not only one or two that outweigh the others."""
+    closest = np.sort(np.abs(_correlations(scores, x)))[::-1]
+    return bool(closest[:_FEWEST_FOLLOWING][-1] >= _FOLLOWS)
+
+
+def _correlations(scores: Floats, x: Floats) -> Floats:
+    centred, sd = scores - scores.mean(), x.std(axis=0)
+    return np.asarray(centred @ x / (len(x) * (centred.std() or 1) * np.where(sd > 0, sd, np.inf)))
 
 
 def feature_axes(x: Floats, components: Components) -> Floats:
@@ -59,8 +65,7 @@ def places_on_gradient(embedded: Floats, rows: Ints, components: Components) -> 
 
 def describe_gradient(places: Floats, arranged: Arranged, features: pd.Index) -> Gradient:
     """Turned so that the feature that follows it most closely rises along it."""
-    centred, sd = places - places.mean(), arranged.x.std(axis=0)
-    correlations = centred @ arranged.x / (len(places) * (centred.std() or 1) * np.where(sd > 0, sd, np.inf))
+    centred, correlations = places - places.mean(), _correlations(places, arranged.x)
     leading = np.argsort(-np.abs(correlations), kind="stable")[:_LEADING_FEATURES]
     sign = -1 if correlations[leading[0]] < 0 else 1
     turned = (sign * centred)[np.argsort(arranged.rows)]

@@ -28,11 +28,8 @@ class ShownTable:
     info: TableEntry
     rows: pd.DataFrame
     note: str
-
-    @property
-    def leads(self) -> bool:
-        """Whether it comes before its section's figures. The groups' table stands for the page's cards."""
-        return self.info.place == "lead" or self.info.name == "groups"
+    leads: bool
+    """Whether it comes before its section's figures."""
 
 
 def _figures(result: Findings, k: int) -> Iterator[ShownFigure]:
@@ -48,9 +45,11 @@ def _excerpts(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) ->
         if entry.excerpt:
             whole = table(entry.name)
             rows = entry.excerpt(result, whole)
+            rows = rows.drop(columns="name") if "name" in rows and rows["name"].equals(rows.get("feature")) else rows
             note = "Nothing here is significant at a false discovery rate of 5%. " * (rows.empty and "fdr" in whole)
             note += f"The table '{entry.name}' has all {len(whole):,} rows, as CSV." * (len(rows) < len(whole))
-            yield ShownTable(entry, rows, note)
+            # The groups' table stands for the page's cards, but must not open a report that found no groups.
+            yield ShownTable(entry, rows, note, entry.place == "lead" or (entry.name == "groups" and result.k > 1))
 
 
 def report(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) -> str:

@@ -23,9 +23,7 @@ def _best_markers(result: Findings, rows: pd.DataFrame) -> pd.DataFrame:
     raised = (rows["fdr"] < markers.SIGNIFICANT) & (rows["effect"] >= markers.LEAST_EFFECT)
     rows = rows[raised].groupby("cluster").head(ROWS_A_GROUP_IN_A_REPORT)
     rows = rows if has_occurrences(result) else rows.drop(columns=["prevalence_in", "prevalence_out"])
-    if result.fusion:
-        return rows.drop(columns="feature")
-    return rows.drop(columns="name") if rows["name"].equals(rows["feature"]) else rows
+    return rows.drop(columns="feature") if result.fusion else rows
 
 
 def _method(result: Findings) -> Step:

@@ -51,6 +51,11 @@ def test_a_date_saved_as_a_serial_number_is_no_feature(read, name):
     assert (list(dataset.matrix), dataset.annotations[name].iloc[0] in ("2020-01-01", 43831)) == (["a", "b", "c"], True)
 
 
+def test_a_serial_date_beside_counts(read):
+    dataset = read("sample,seen,TP53,MYC,KRAS\nS1,43831,40000,25,11\nS2,44000,31000,35,22\nS3,43900,47000,5,33\n")
+    assert list(dataset.matrix) == ["TP53", "MYC", "KRAS"]
+
+
 def test_blanks_in_counts_without_zeros_are_zeros(read):
     text = "taxon,S1,S2,S3\n" + "".join(f"t{n},{n**3 + 1},{'' if n % 2 else n + 1},2\n" for n in range(12))
     assert contents(read(text))[2][1][:2] == [1, 0]

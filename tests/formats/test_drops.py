@@ -63,6 +63,13 @@ def test_one_of_them_alone_is_refused(write, program):
         subtyper.read(one_for_each(write, program)[0])
 
 
+def test_files_with_unknown_columns_are_not_read_alone(write):
+    files = [write(f"gene,Wert,Güte\nTP53,{n},0.5\nMYC,{n + 9},0.7\n", f"s{n}.csv") for n in range(4)]
+    with pytest.raises(InputError, match="Wert and Güte"):
+        subtyper.read(files)
+    assert contents(subtyper.read(files, quantity="Wert"))[2] == [[0, 9], [1, 10], [2, 11], [3, 12]]
+
+
 def test_a_sample_sheet_and_a_damaged_file_among_them(write, tmp_path):
     one_for_each(write, "Salmon")
     write("sample,arm\nc,y\nb,x\na,x\n", "drop/samples.csv")

@@ -152,6 +152,15 @@ STACKED = {
         ["Compound", "m/z", "Anova (p)", *SAMPLES, *SAMPLES],
         *([*row, *row[3:]] for row in down(FEATURES.__getitem__, lambda at: 90.5 + at, 0.5)),
     ),
+    "nSolver": lines(
+        ["File Name", "", "", *SAMPLES],
+        ["Comments"],
+        ["FOV Counted", "", "", *NUMBERS],
+        ["Binding Density", "", "", *np.arange(8) / 9],
+        ["Code Class", "Name", "Accession #"],
+        ["Positive", "POS_A(128)", "ERCC_00117.1", *NUMBERS],
+        *down("Endogenous", FEATURES.__getitem__, "NM_1"),
+    ),
     "replicates under bands": lines(
         ["", "WT", "", "", "", "KO"], ["Gene", *[1, 2, 3, 4] * 2], *down(FEATURES.__getitem__)
     ),
@@ -308,6 +317,13 @@ def test_a_long_report(read, tmp_path, program):
     table.to_parquet(tmp_path / "report.parquet")
     for dataset in read(table.to_csv(sep="\t", index=False)), subtyper.read(tmp_path / "report.parquet"):
         np.testing.assert_allclose(dataset.matrix, VALUES.T)
+
+
+@pytest.mark.parametrize("thousands", [".", " "])
+def test_a_long_report_with_grouped_digits(read, thousands):
+    rows = (f"S{n // 2};{'AB'[n % 2]};{n % 3};0,5;{n + 1}{thousands}000\n" for n in range(6))
+    dataset = read("sample;gene;lane;PEP;Intensity\n" + "".join(rows))
+    assert dataset.matrix.to_numpy().ravel().tolist() == [1000, 2000, 3000, 4000, 5000, 6000]
 
 
 def test_each_answer_to_a_question_about_a_long_report_reads_it(read):

@@ -37,10 +37,11 @@ _GROUPED = {
     "point": re.compile(r"[-+]?[1-9][0-9]{0,2}([,' \xa0\u202f’][0-9]{3})+(\.[0-9]*)?"),
     "comma": re.compile(r"[-+]?[1-9][0-9]{0,2}([.' \xa0\u202f’][0-9]{3})+(,[0-9]*)?"),
 }
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _MARKS: dict[Decimal, str] = {"point": ".", "comma": ","}
 _NUMBER = {decimal: re.compile(_PLAIN.format(f"[{mark}]")) for decimal, mark in _MARKS.items()}
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_NUMERAL = re.compile(r"[-+−]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)? ?%?")
+_NUMERAL = re.compile(r"[-+−]?([1-9][0-9]{0,2}([' \xa0\u202f’][0-9]{3})+|[.,]?[0-9])[0-9.,]*([eE][-+]?[0-9]+)? ?%?")
 
 
 def is_numeral(cell: str) -> bool:
@@ -74,7 +75,7 @@ def parse(cells: Any, decimal: Decimal, missing: Sequence[str] = ()) -> tuple[ND
 def _value(text: str, decimal: Decimal, absent: set[str]) -> float | None:
     if text in absent or is_missing(text):
         return np.nan
-    text = text.replace("−", "-")
+    text = text.translate(_FULL_WIDTH).replace("−", "-")
     if text in ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"):
         return float(text)
     digits = text.removesuffix("%").rstrip()

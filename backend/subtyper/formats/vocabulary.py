@@ -3,7 +3,9 @@
 import re
 
 _ID = "(id|ids|identifier|name|names|no|number|code|barcode|accession)"
-_SAMPLE = re.compile(f"(samples?|tumou?rsample|biosample|samplerun|filename|run|aliquot|library){_ID}?")
+_SAMPLE = re.compile(
+    f"((parent|client|icgc)?samples?|tumou?rsample|biosample|samplerun|filename|run|aliquot|library){_ID}?"
+)
 _SUBJECT = re.compile(
     f"(bcr)?(patients?|subjects?|specimens?|individuals?|cases?|donor|participant|animal|mouse|cell|cellline){_ID}?"
 )

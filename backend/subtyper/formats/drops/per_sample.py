@@ -8,19 +8,19 @@ from pathlib import PurePosixPath
 import numpy as np
 import pyarrow as pa
 
-from subtyper.errors import InputError
+from subtyper.errors import InputError, listed
 from subtyper.formats import measures, vocabulary
 from subtyper.formats.drops.stacking import stack
 from subtyper.formats.ids import form
 from subtyper.formats.matching import short_names
 from subtyper.formats.numbers import is_missing, is_numeral, parse
-from subtyper.formats.options import named
+from subtyper.formats.options import named, question
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.delimited import Delimited
 from subtyper.formats.text.records import read_columns
 from subtyper.formats.text.rows import Header
 
-_WIDEST = 25
+_WIDEST, _MOST_QUANTITIES, _FEWEST_ALIKE = 25, 8, 4
 # Files of one kind share at least this much of their first ids, even profiles that list only the taxa found.
 _LEAST_SHARED = 0.05
 _STAR = ["gene", "unstranded", "stranded first", "stranded second"]
@@ -31,9 +31,10 @@ _LAST_COLUMN = "value"
 def sets_of_samples(texts: list[Delimited]) -> list[list[Delimited]]:
     """Groups of files that have one layout and share their ids, and each hold one sample."""
     repeated = Counter(PurePosixPath(text.name).name for text in texts)
+    headers = Counter(tuple(text.names) for text in texts if not text.is_sheet)
     groups: dict[tuple[object, ...], list[Delimited]] = {}
     for text in texts:
-        if len(text.names) <= _WIDEST and text.first_rows and _holds_one_sample(text):
+        if len(text.names) <= _WIDEST and text.first_rows and _holds_one_sample(text, headers[tuple(text.names)]):
             path = PurePosixPath(text.name.removesuffix(".gz"))
             ending = path.name if repeated[PurePosixPath(text.name).name] > 1 else path.suffix * (not text.is_sheet)
             groups.setdefault((ending, *_names(text)[1:-1], len(text.names)), []).append(text)
@@ -85,16 +86,25 @@ def _quantities(text: Delimited) -> dict[str, int]:
     return {name: by_name[name] for name in measures.best_first(list(by_name))} | by_name
 
 
-def _holds_one_sample(text: Delimited) -> bool:
+def _holds_one_sample(text: Delimited, n_alike: int) -> bool:
+    """`n_alike` files have its header. If many do, its few columns are quantities, whatever they are called."""
     quantities = list(_quantities(text))
     if not quantities or any(map(vocabulary.names_subjects, text.names)):
         return False
-    measured = measures.best_first(quantities)
-    return len(quantities) == 1 or (bool(measured) and len(set(map(form, measured))) == len(measured) <= 8)
+    measured = measures.best_first(quantities) or (quantities if n_alike >= _FEWEST_ALIKE else [])
+    are_samples = len(set(map(form, measured))) < len(measured) or measures.name_groups(measured)
+    return len(quantities) == 1 or (0 < len(measured) <= _MOST_QUANTITIES and not are_samples)
 
 
 def read(texts: list[Delimited], context: Context) -> Parts:
     choices = list(_quantities(texts[0]))
+    if len(choices) > 1 and not context.options.quantity and not measures.best_first(choices):
+        raise question(
+            f"Each of {len(texts):,} files is a sample. Set {named('quantity')} to the column that holds its values: "
+            f"{listed(choices, _MOST_QUANTITIES)}.",
+            "columns_unknown",
+            {name: {"quantity": name} for name in choices},
+        )
     quantity = context.choose_quantity(choices)
     names = short_names([text.name for text in texts])
     parts = stack(_pieces(texts, names, quantity, context), "one file for each sample")

@@ -19,6 +19,7 @@ _FEWEST_FEATURES = 5
 _MOST_SUMMED = 5000
 # Printed fractions miss their whole by rounding, and assays of a mixture's parts by more.
 _CLOSURE = 0.002
+_STEADIER = 3
 
 
 def mark_odd_features(features: Lines, samples: Lines, context: Context) -> None:
@@ -50,17 +51,30 @@ def _odd(features: Lines, data: Places, across: Places) -> Iterator[tuple[int, s
     is_serial = "9" in usual and n_usual >= max(2 * _FEWEST_FEATURES, 0.7 * forms.total())
     for at, line in values.items():
         name, kind = features.names[at], likeness.other_kind(line, inner)
-        if _are_dates(line) and (measures.is_date(name) or np.mean(np.nan_to_num(inner) % 1 > 0) > 0.5):
+        is_unlike = is_serial and form(name)[:3] != usual[:3] and not _is_inside(features, data, at, usual)
+        if _are_dates(line) and (
+            measures.is_date(name) or is_unlike or _are_fractions(inner) or _is_steady(line, inner)
+        ):
             yield at, "it holds dates as a spreadsheet numbers them"
-        elif is_serial and kind and form(name)[:3] != usual[:3] and not _is_inside(features, data, at, usual):
+        elif is_unlike and kind:
             yield at, kind
     if _FEWEST_FEATURES < len(data) <= _MOST_SUMMED and len(across) >= likeness.FEWEST_VALUES:
         yield from _beside_the_whole(features, np.flatnonzero(features.is_data), spread(across, 40))
 
 
+def _are_fractions(lines: likeness.Floats) -> bool:
+    return bool(np.mean(np.nan_to_num(lines) % 1 > 0) > 0.5)
+
+
 def _are_dates(line: likeness.Floats) -> bool:
     values = line[~np.isnan(line)]
     return len(values) > 2 and all(value % 1 == 0 and int(value) in SERIAL_DATES for value in values)
+
+
+def _is_steady(line: likeness.Floats, others: likeness.Floats) -> bool:
+    """Whether it varies far less, for its size, than the others do. Ten years are a twelfth of a date's number."""
+    variation = np.nanstd(others, axis=0) / np.abs(np.nanmean(others, axis=0))
+    return bool(np.nanstd(line) / np.nanmean(line) * _STEADIER < np.nanmin(variation, initial=1))
 
 
 def _is_inside(features: Lines, data: Places, at: int, usual: str) -> bool:

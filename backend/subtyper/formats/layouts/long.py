@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,13 @@ from subtyper.formats.layouts.long_columns import Candidates, candidates
 from subtyper.formats.numbers import decimal_mark, parse
 from subtyper.formats.options import named, question
 from subtyper.formats.parts import Column, Context, Mask, Parts
+from subtyper.formats.text.delimited import Delimited
 from subtyper.formats.text.records import Coded, Records, read_columns
 
 # Past this many cells, only the columns with a known name are read as annotations.
 _MOST_CELLS_READ_WHOLE = 5_000_000
+# A column describes the samples if it has one text for this share of them. The others are left blank.
+_AGREEING = 0.9
 _OCCASION = re.compile(r"(r)?(plate|visit|time|timepoint|day|week|replicate|rep|tissue|condition|batch)(id|no|number)?")
 
 
@@ -85,7 +89,8 @@ def _value_column(table: Records, found: Candidates, context: Context) -> int:
 
 
 def _numbers(table: Records, cells: Coded, samples: Coded, features: Coded, context: Context) -> NDArray[np.float64]:
-    decimal = getattr(table, "decimal", decimal_mark)(cells.levels[:10_000])
+    seen = [*cells.levels[:10_000], *chain.from_iterable(table.first_rows[:20])]
+    decimal = table.decimal(seen, table.separator != "comma") if isinstance(table, Delimited) else decimal_mark(seen)
     numbers, wordy = parse(pa.array(cells.levels, pa.string()), decimal, context.options.missing)
     if wordy.any():
         at = wordy[cells.codes].argmax()
@@ -135,7 +140,7 @@ def _is_constant(key: Coded, column: Coded) -> Mask:
 def _constant_within(key: Coded, columns: dict[int, Coded], names: list[str]) -> list[Column]:
     firsts = np.unique(key.codes, return_index=True)[1]
     return [
-        (names[place], column.levels[column.codes[firsts]].tolist())
+        (names[place], np.where(agrees, column.levels[column.codes[firsts]], "").tolist())
         for place, column in sorted(columns.items())
-        if 1 < len(column.levels) <= len(key.levels) and _is_constant(key, column).all()
+        if 1 < len(column.levels) <= len(key.levels) + 2 and (agrees := _is_constant(key, column)).mean() >= _AGREEING
     ]

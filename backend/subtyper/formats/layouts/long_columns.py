@@ -57,9 +57,11 @@ def candidates(table: Records, options: ReadOptions) -> Candidates | None:
     numeric = [
         at
         for at, cells in enumerate(columns)
-        if names[at] and at not in samples + features and sum(map(is_numeral, cells)) * 2 >= len(cells)
+        if names[at] and at not in samples + features
+        if sum(map(is_numeral, cells)) * 2 >= len(cells)
+        or (measures.is_surely_measure(names[at]) and cells[0][0].isdecimal())
     ]
-    plain = [at for at in numeric if columns[at] and not vocabulary.describes_samples(names[at])]
+    plain = [at for at in numeric if columns[at] and not vocabulary.describes_samples(names[at].removeprefix("R."))]
     values = [names.index(name) for name in measures.best_first([names[at] for at in numeric])]
     plain = [at for at in plain if not measures.is_statistic(names[at])]
     samples = _chosen(table, options, "sample_column") or samples[:_MOST_TRIED]

@@ -23,6 +23,8 @@ def real_header(rows: list[Row], first: int) -> int:
     if len(numeric) < 2 or rows[first].is_comment:
         return first
     lead = next((at for at, cell in enumerate(top) if cell), 0)
+    if not lead and (place := _names_the_margin(rows, first, numeric[0])):
+        return place
     over = [top[at] for at in numeric if at > lead or (lead and at == lead)]
     is_poor = not _are_distinct(over) or all(map(is_numeral, over))
     found, is_named = first, _is_id(top[0])
@@ -43,6 +45,14 @@ def real_header(rows: list[Row], first: int) -> int:
     return found
 
 
+def _names_the_margin(rows: list[Row], first: int, margin: int) -> int | None:
+    """The first row with more than a label left of the numbers, if it has nothing else, as in nSolver's tables."""
+    for place, row in enumerate(rows[first : first + _TALLEST], first):
+        if any(names := _padded(row, margin)[1:]):
+            return place if place > first and row.extent <= margin and any(map(_is_id, names + row.names[:1])) else None
+    return None
+
+
 def stacked_header(rows: list[Row], place: int) -> Header | None:
     """The header at `place` with the rows of information above it, or None if there are none."""
     if not place or rows[place - 1].is_comment or place + 1 == len(rows):
@@ -53,8 +63,10 @@ def stacked_header(rows: list[Row], place: int) -> Header | None:
     stack: list[Column] = []
     for row in rows[place - 1 :: -1][:_TALLEST]:
         cells = _padded(row, width)
-        if row.is_comment or (found := _information(cells, numeric)) is None:
+        if row.is_comment:
             break
+        if (found := _information(cells, numeric)) is None:
+            continue
         label, begins = found
         if label and cells[begins - 1] == label:
             start = max(start, begins)

@@ -120,6 +120,14 @@ def test_split_evidence_is_a_question_whose_answers_settle_it(read):
     assert [len(read(text, **answer["options"]).matrix) for answer in asked.value.answers] == [8, 9]
 
 
+def test_the_annotations_vouch_for_a_sample(read):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(intensities(rng), columns=[f"S{n}" for n in range(8)]).rename("g{}".format)
+    table = table.assign(Quux=rng.permutation(table["S1"]))
+    about = "sample,arm\n" + "".join(f"{name},x\n" for name in table)
+    assert len(read(table.to_csv(index_label="gene"), about).matrix) == 9
+
+
 def test_the_picture_shows_each_role_and_a_click_changes_it(read):
     text = "Group,,a,a,b,b,\ngene,note,S1,S2,S3,S4,p value\nTP53,x,1234.56,2,3,4,0.5\n"
     text += "ERCC-00002,y,5,6,7,8,0.1\nMYC,z,1,3,5,7,1\n"

@@ -84,8 +84,19 @@ def resemblance(lines: Floats, others: Floats) -> Floats:
     rest = total[:, None] - theirs
     usual = np.quantile((theirs * rest).sum(axis=0) / np.linalg.norm(rest, axis=0), 0.25)
     ours = _profiles(lines)
-    is_telling = usual > max(_LEAST_CORRELATION, 3 / np.sqrt(len(lines)))
+    is_telling = usual > _least_correlation(len(lines))
     return np.where(is_telling & ours.any(axis=0), total @ ours / np.linalg.norm(total) / usual, np.nan)
+
+
+def has_neighbour(lines: Floats, others: Floats) -> NDArray[np.bool_]:
+    """Whether each line correlates with one of the others nearly as well as they do with their own nearest."""
+    theirs = _profiles(others)
+    usual = np.median((theirs.T @ theirs - np.eye(others.shape[1])).max(axis=1))
+    return np.asarray((_profiles(lines).T @ theirs).max(axis=1) > max(0.9 * usual, _least_correlation(len(lines))))
+
+
+def _least_correlation(n_values: int) -> float:
+    return float(max(_LEAST_CORRELATION, 3 / np.sqrt(n_values)))
 
 
 def neighbourly_correlation(lines: Floats) -> Floats:

@@ -37,10 +37,15 @@ class Lines:
     """Lines that are neither data nor annotation."""
     chosen: set[int] = field(default_factory=set)
     """Lines whose role the user has set."""
+    vouched: set[int] = field(default_factory=set)
+    """Lines that are known to be samples, whatever they look like."""
+
+    def is_settled(self, at: int) -> bool:
+        return at in self.chosen or at in self.vouched
 
     def mark(self, lines: Any, reason: str, set_aside: bool = False) -> list[str]:
         """Takes these lines out of the data, but for those whose role is settled, and returns their names."""
-        taken = [at for at in map(int, lines) if self.is_data[at] and at not in self.chosen]
+        taken = [at for at in map(int, lines) if self.is_data[at] and not self.is_settled(at)]
         self.is_data[taken] = False
         self.reasons.update(dict.fromkeys(taken, reason))
         self.aside.update(taken if set_aside else ())

@@ -120,6 +120,10 @@ def test_a_column_of_biotypes_is_no_label(read):
     assert dataset.reading.samples_in == "columns"
 
 
+def test_a_species_may_label_the_samples(read):
+    assert read(MUTE.assign(species=["x", "y"] * 6).to_csv()).reading.samples_in == "rows"
+
+
 def test_a_taxonomic_class_is_no_label(read):
     ranks = {rank: ["p", "q"] * 6 for rank in ("Class", "Order", "Kingdom", "Phylum", "Genus")}
     assert read(MUTE.assign(**ranks).to_csv()).reading.samples_in == "columns"

@@ -152,6 +152,9 @@ SEEDS = [
     "Hugo_Symbol\tVariant_Classification\tTumor_Sample_Barcode\nTP53\tMissense_Mutation\tS1\nKRAS\tSilent\tS2\n",
     "#mpa\nclade_name\tS1\tS2\nk__B\t9\t9\nk__B|p__F\t9\t9\nk__B|p__F|c__C\t9\t9\n",
     "Protein IDs\tMajority protein IDs\tLFQ intensity a\tReverse\nP1\tP1\t3\t\nP2\tP2\t4\t+\n",
+    ",,Class,a,b,NA\n,,Batch,1,2,Average\nID,Rt,name,S1,S2,a\n1,0.5,x,1,2,3\n2,0.7,y,4,5,6\n",
+    "gene,S1 Intensity,S2 Intensity,S1 Count,S2 Count,p value\nTP53,1.5,2.5,1,2,0.5\nMYC,3.5,4.5,3,4,0.1\n",
+    "S1,S2,Gene\n#!{Type}E,E,T\n#!{C:Group}a,b,\n1,2,TP53\n3,4,MYC\n",
     "patient,sample,arm\nP1,S1,x\nP1,S2,y\n",
 ]
 SCRAPS = [b"", b"\n", b"\r", b"\t", b",", b";", b" ", b'"', b"#", b"!", b"NA", b"1e999", b"\x00", b"\xff", b"x", b"0"]

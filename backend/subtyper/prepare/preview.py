@@ -1,7 +1,6 @@
 """How a dataset was read, in a form small enough to show before a run."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,14 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from subtyper.formats import Dataset, Reading
 from subtyper.formats.matching import short_names
 from subtyper.formats.picture import Picture
-from subtyper.options.kinds import value_kind
+from subtyper.options.census import Census
+from subtyper.options.kinds import kind_of
 from subtyper.options.spec import Spec
 from subtyper.prepare.replicates.specimens import find_specimens
 from subtyper.prepare.selection import level_names, select
 
 _CORNER = 8
 _MOST_LEVELS = 30
-_SAMPLES_SEEN = 50
 
 
 class _Model(BaseModel):
@@ -79,12 +78,12 @@ class Preview(_Model):
 def preview(dataset: Dataset) -> Preview:
     values, ids = dataset.values, dataset.matrix.index.tolist()
     corner = dataset.matrix.iloc[:_CORNER, :_CORNER]
-    kind, n_missing, n_constant, n_distinct = (_of_sparse if dataset.is_sparse else _of_dense)(values)
+    census = Census.of(values, features=dataset.matrix.columns)
     return Preview(
         n_samples=values.shape[0],
         n_features=values.shape[1],
         reading=dataset.reading,
-        kind="distances" if dataset.reading.is_distances else kind,
+        kind="distances" if dataset.reading.is_distances else kind_of(census),
         corner=Corner(
             samples=corner.index.tolist(),
             features=dataset.feature_names.iloc[:_CORNER].tolist(),
@@ -94,27 +93,21 @@ def preview(dataset: Dataset) -> Preview:
         picture=dataset.picture,
         annotations=_annotations(dataset.annotations),
         feature_annotations=_annotations(dataset.features),
-        n_missing=n_missing,
-        n_constant=n_constant,
-        n_repeated=len(ids) - n_distinct,
+        n_missing=int(census.tally.n_gaps.sum()),
+        n_constant=int(np.sum(census.tally.highest <= census.tally.lowest)),
+        n_repeated=len(ids) - _n_distinct(dataset),
         controls=dataset.controls,
         blanks=dataset.blanks,
         replicates=grouping(dataset, Spec()) if len(dataset.controls) < len(ids) else None,
     )
 
 
-def _of_dense(values: Any) -> tuple[str, int, int, int]:
-    """The kind of values, and the numbers of missing cells, constant features and distinct samples."""
-    n_constant = int(np.sum(~(np.fmax.reduce(values) > np.fmin.reduce(values))))
-    return value_kind(values), int(np.isnan(values).sum()), n_constant, len({hash(row.tobytes()) for row in values})
-
-
-def _of_sparse(values: Any) -> tuple[str, int, int, int]:
-    rows = values.tocsr()
-    n_constant = int(np.sum(values.max(axis=0).toarray() == values.min(axis=0).toarray()))
+def _n_distinct(dataset: Dataset) -> int:
+    if not dataset.is_sparse:
+        return len({hash(row.tobytes()) for row in dataset.values})
+    rows = dataset.values.tocsr()
     stored = (slice(start, end) for start, end in pairwise(rows.indptr))
-    n_distinct = len({hash((rows.indices[cells].tobytes(), rows.data[cells].tobytes())) for cells in stored})
-    return value_kind(rows[:: rows.shape[0] // _SAMPLES_SEEN + 1].toarray()), 0, n_constant, n_distinct
+    return len({hash((rows.indices[cells].tobytes(), rows.data[cells].tobytes())) for cells in stored})
 
 
 def _annotations(table: pd.DataFrame) -> list[Annotation]:

@@ -21,7 +21,7 @@ _OF_SAMPLES, _CORNER, _LOOK, _VALUES, _OF_FEATURES, _SHAPE, _LABEL, _SERIAL = 24
 # Xena and MetaboAnalyst write "sample" above their features, and a Probe is a sample in German.
 _WEAK_CORNERS = {"sample": 8, "samples": 8, "probe": 4}
 # These sort features as often as samples.
-_EITHER_WAY = {"class", "classes", "type", "category", "cluster", "target", "label", "status", "order", "factor"}
+_EITHER_WAY = {"class", "classes", "type", "category", "cluster", "target", "label", "status", "order", "species"}
 _SPLIT = 0.8
 """The share of the stronger side's weight at which the weaker makes it a question."""
 _ALIKE, _UNLIKE = 0.7, 0.55
@@ -73,7 +73,7 @@ def _cues(corner: str, rows: Lines, columns: Lines, look: int) -> Iterator[tuple
     known = {f"the row '{name}'": -_describes(name) for name in label_rows + word_rows}
     known |= {f"the column '{name}'": _describes(name) for name in label_columns + columns.named(~columns.is_data)}
     label_rows, label_columns = (
-        [name for name in names if not vocabulary.describes_features(name) and "unit" not in name.lower()]
+        [name for name in names if _describes(name) >= 0 and "unit" not in name.lower()]
         for names in (label_rows, label_columns)
     )
     label = bool(label_columns) - bool(label_rows)

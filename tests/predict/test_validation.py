@@ -80,6 +80,11 @@ def test_a_subject_counts_once(first):
     assert (group["n"], group["replicates"]) == (8, False)
 
 
+def test_samples_of_the_analysis_itself_are_called_out(first):
+    found = first.validate(pd.concat([cohort((45, 35, 25), seed=0)[0][:7], cohort((9, 9, 9), seed=1)[0]]))
+    assert [each.message[:18] for each in found.warnings if each.code == "same_samples"] == ["7 of these samples"]
+
+
 def test_a_few_samples_are_refused(first):
     with pytest.raises(subtyper.InputError, match="at least 10 subjects"):
         first.validate(cohort((2, 2, 2), seed=1)[0])

@@ -10,7 +10,7 @@ from subtyper.describe.identifiers import find_identifiers
 from subtyper.describe.statistics import replication
 from subtyper.describe.statistics.markers import holm
 from subtyper.describe.validation import Validation
-from subtyper.errors import InputError
+from subtyper.errors import InputError, Notice
 from subtyper.findings import Findings
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Floats, Ints
@@ -47,6 +47,7 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
             f"{len(counted)}. To assign a few samples, use predict.",
             "too_few_samples",
         )
+    assigned.attrs["warnings"] += _overlap_notices(known, x)
     counted = counted[:: 1 + (len(counted) - 1) // MOST_SUBJECTS_TESTED]
     groups, features = Groups.of(known, reference.labels), reference.matrix.columns[shared]
     floor = QUIET * np.sqrt(known.var(axis=0).mean())
@@ -70,6 +71,16 @@ def _judge(result: Findings, reference: Reference, new: Dataset, placed: Placed,
     )
     shown, aligned = new.annotations.drop(columns=list(withheld)), placed.sureness is not None
     return Validation(table, assigned, effects.dropna(), gappy.iloc[:, markers], shown, units, len(features), aligned)
+
+
+def _overlap_notices(known: Floats, x: Floats) -> list[Notice]:
+    """Ids may recur by chance, and so may rows of a few or sparse values. Whole rows of measurements do not."""
+    if x.shape[1] < replication.FEWEST_TO_RENAME or np.mean(known == 0) > 0.5:
+        return []
+    rows = {row.tobytes() for row in known.astype(np.float32)}
+    n_same = sum(row.tobytes() in rows for row in x.astype(np.float32))
+    message = f"{n_same:,} of these samples were in the analysis, so they are no independent evidence. Leave them out."
+    return [Notice("same_samples", message)] * bool(n_same)
 
 
 def _effects(groups: Groups, floor: float, z: Floats, labels: Ints) -> tuple[Floats, Floats]:

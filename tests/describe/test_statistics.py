@@ -132,7 +132,7 @@ def test_assignment_is_sure_inside_a_group_and_unsure_between_two():
     new = np.array([known[:40].mean(axis=0), known.mean(axis=0), [30, 0, 0, 0, 0]])
     assigner, distances = fit_assigner(cdist(known, known), labels), cdist(new, known)
     assert_allclose(assigner.probabilities(distances)[:2, 0], [1, 0.5], atol=0.05)
-    assert assigner.unlike_any(distances)[[0, 2]].tolist() == [False, True]
+    assert assigner.unlike_any(distances.min(axis=1))[[0, 2]].tolist() == [False, True]
 
 
 def test_assignment_follows_groups_that_are_not_round():

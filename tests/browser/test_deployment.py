@@ -43,7 +43,7 @@ def test_from_upload_to_download(visit, files, tmp_path):
     for title in ("Consensus distribution (CDF)", "Delta area", "Ambiguous pairs (PAC)", "Cluster tracking"):
         expect(user.plot(title)).to_be_visible()
     scores = user.card("Scores for each k")
-    expect(scores.get_by_role("columnheader", name="Davies–Bouldin")).to_be_visible()
+    expect(scores.get_by_role("columnheader", name="Davies-Bouldin")).to_be_visible()
     expect(scores.locator("tbody td:first-child")).to_have_text(["2", "3", "4", "5", "6"])
 
     writes = []

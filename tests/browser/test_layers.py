@@ -49,6 +49,7 @@ def test_a_layer_is_added_weighted_and_found_to_carry_the_groups(enter, layers):
         "layer_options": {"protein": {"transform": "none"}},
     }
     expect(user.card("Group 2")).to_contain_text("20 samples")
+    expect(page.get_by_text("Layer weights: protein = 0.5 · In protein, Transform: None")).to_be_visible()
     user.open_tab("Layers")
     expect(page.get_by_role("row", name="mRNA").first).to_contain_text("Yes")
     user.audit()

@@ -1,4 +1,4 @@
-import { Group, Menu, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
+import { Group, Menu, Text, UnstyledButton } from "@mantine/core";
 import { Check, ChevronDown } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import type { Api } from "../api/client";
@@ -108,9 +108,8 @@ function RoleMenu({ line, onChoose }: { line: Line; onChoose: (role: Role) => vo
   return (
     <Menu position="bottom-start" width={300}>
       <Menu.Target>
-        <UnstyledButton title={line.name}>
+        <UnstyledButton title={line.name} aria-label={`${line.short}: ${ROLES[line.role].title}`}>
           <span>{line.short}</span>
-          <VisuallyHidden>: {ROLES[line.role].title}</VisuallyHidden>
           <ChevronDown size={12} />
         </UnstyledButton>
       </Menu.Target>

@@ -1,10 +1,10 @@
 import type { Job } from "../api/client";
 import { conditions } from "../form/mappings";
-import { variants, type Schema } from "../form/schema";
+import { variants, type Schema, type Values } from "../form/schema";
 import { label, some } from "../words";
 
 /** An option's value as the form shows it. */
-export function optionValue(schema: Schema, value: unknown): string {
+function optionValue(schema: Schema, value: unknown): string {
   const [type = {}] = variants(schema);
   if (typeof value === "string") return type.enum ? label(value) : value;
   if (typeof value === "boolean") return value ? "Yes" : "No";
@@ -15,8 +15,14 @@ export function optionValue(schema: Schema, value: unknown): string {
   return some(conditions(Object.fromEntries(entries.map(([name, held]) => [name, [held].flat().map(String)]))));
 }
 
-export function describeOption(model: Schema | undefined, name: string, value: unknown): string {
+function describeOption(model: Schema | undefined, name: string, value: unknown): string {
   const schema = model?.properties?.[name] ?? {};
+  if (schema.options) {
+    const own = (options: Values) => Object.entries(options).map((pair) => describeOption(model, ...pair));
+    return Object.entries(value as Record<string, Values>)
+      .map(([layer, options]) => `In ${layer}, ${own(options).join(", ")}`)
+      .join(" · ");
+  }
   return `${schema.title ?? label(name)}: ${optionValue(schema, value)}`;
 }
 

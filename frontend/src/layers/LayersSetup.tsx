@@ -28,6 +28,9 @@ type Named = Layer & { name: string };
 /** A layer may well spell ids in its own way, and lack some samples. The overlap says so once. */
 const NO_NEWS = ["annotations_loose", "annotations_unmatched"];
 
+/** As the server lists them, so that a name is not said twice. */
+const LIST = new Intl.ListFormat("en-GB");
+
 const layersOf = ({ dataset_ids, dataset_names, spec }: Api<"Analysis">): Layer[] =>
   dataset_names.map((name, index) => ({
     id: dataset_ids[index]!,
@@ -105,7 +108,7 @@ export function LayersSetup({ ids, name, schemas, earlier }: Props) {
       <SpecForm
         datasets={datasets}
         layers={{ names, spec: specOf(named, schemas.Spec) }}
-        name={name ?? names.join(" + ")}
+        name={name ?? LIST.format(names)}
         summary={`${count(rows.length, "layer")}${matched ? ` of ${count(matched.samples, "sample")}` : ""}`}
         model={schemas.Spec}
         earlier={earlier}

@@ -71,7 +71,7 @@ def test_new_samples_and_a_second_cohort_are_kept_and_shared_only_on_purpose(ent
     expect(page.get_by_text("new.csv: read as 3 samples × 30 features")).to_be_visible()
     owner.button("Assign to the groups").click()
     assigned = page.get_by_role("row", name=re.compile("P5[456]"))
-    expect(assigned).to_have_text([re.compile(f"P{53 + group}{group}") for group in (1, 2, 3)])
+    expect(assigned).to_have_text([re.compile(f"P{53 + group}Group {group}") for group in (1, 2, 3)])
 
     owner.drop("Drop a table of new samples", files / "genera.csv")
     owner.button("Test whether the groups replicate").click()

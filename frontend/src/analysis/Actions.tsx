@@ -9,7 +9,7 @@ export function Actions() {
   return (
     <>
       <Downloads />
-      <Button variant="default" leftSection={<CodeXml size={16} />} onClick={code.open}>
+      <Button variant="default" px={{ base: "xs", xs: "md" }} leftSection={<CodeXml size={16} />} onClick={code.open}>
         Show the code
       </Button>
       {showsCode && <CodeDialog onClose={code.close} />}

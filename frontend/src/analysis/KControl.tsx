@@ -41,6 +41,11 @@ export function KControl() {
             {supported ? "Well supported" : result.outcome === "confounded" ? "Not a finding" : "Not well supported"}
           </Badge>
         )}
+        {!value && (
+          <Text size="sm" c="dimmed">
+            Figures that need groups cut the gradient into {k}, which is not a finding.
+          </Text>
+        )}
         {value && k !== result.k && (
           <Text size="sm" c="dimmed">
             {result.evidence[k]}

@@ -12,7 +12,7 @@ INTRODUCTION = """\
 
 The same options serve `subtyper.run(data, top_features=500)`, `subtyper run FILE --top-features 500`, the `spec` of a
 REST request, and the page. An unknown option is an error. A range of k is `(2, 15)` in Python, `[2, 15]` in JSON and
-`2-15` on the command line. [Methods](methods.md) says what `auto` chooses.
+`2-15` on the command line. [Preparation](preparation.md) and [Methods](methods.md) say what `auto` chooses.
 """
 
 

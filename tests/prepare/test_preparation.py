@@ -102,3 +102,13 @@ def test_auto_removes_dilution_and_says_so():
 def test_bad_input_names_its_cause(frame, options, cause):
     with pytest.raises(subtyper.InputError, match=cause):
         prepared(frame, **options)
+
+
+def test_a_layer_has_only_options_of_its_own():
+    spec = subtyper.Spec.parse({"scale": "centre", "layer_options": {"rna": {"transform": "log"}}})
+    assert [(each.transform, each.scale) for each in map(spec.for_layer, ["rna", "protein"])] == [
+        ("log", "centre"),
+        ("auto", "centre"),
+    ]
+    with pytest.raises(subtyper.InputError, match="sets k for 'rna'"):
+        subtyper.Spec.parse({"layer_options": {"rna": {"k": 3}}})

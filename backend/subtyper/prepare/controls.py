@@ -50,7 +50,8 @@ def drop_unsteady(dataset: Dataset, controls: Dataset | None, spec: Spec) -> tup
             f"Raise {named('max_qc_variation')}.",
             "no_features",
         )
-    words = f"Dropped {unsteady.sum():,} features whose SD in the quality controls was over {limit:.0%} of their mean."
+    which = f"Dropped {unsteady.sum():,} features whose" if unsteady.any() else "Found no feature whose"
+    words = f"{which} SD in the quality controls was over {limit:.0%} of the mean."
     return dataset.take(np.ones(len(dataset.matrix), np.bool_), ~unsteady), [Step("controls", words)]
 
 

@@ -2,13 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from subtyper.formats import Dataset
 from subtyper.numerics.arrays import Array
+from subtyper.numerics.blocks import Matrix
 from subtyper.options.kinds import Kind
 from subtyper.options.recipe import Recipe
 from subtyper.prepare.preparation import Preparation
@@ -63,7 +63,7 @@ def load_prepared(folder: Path, recipe: Recipe, kind: Kind) -> Prepared:
     )
 
 
-def _store_mask(mask: Any, stem: Path) -> None:
+def _store_mask(mask: Matrix, stem: Path) -> None:
     if isinstance(mask, np.ndarray):
         np.save(stem.with_suffix(".npy"), np.packbits(mask, axis=1))
     else:
@@ -72,7 +72,7 @@ def _store_mask(mask: Any, stem: Path) -> None:
         sparse.save_npz(stem.with_suffix(".npz"), mask, compressed=False)
 
 
-def _load_mask(stem: Path, n_features: int) -> Any:
+def _load_mask(stem: Path, n_features: int) -> Matrix:
     if stem.with_suffix(".npy").exists():
         return np.unpackbits(np.load(stem.with_suffix(".npy")), axis=1, count=n_features).view(np.bool_)
     from scipy import sparse

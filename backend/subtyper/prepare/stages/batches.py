@@ -50,15 +50,16 @@ def _fit(x: Floats, training: Training) -> Fitted:
     covariates = _covariates(training.annotations, learnt)
     members = np.eye(len(names))[codes]
     _check_design(members, covariates, names, recipe)
-    solver = np.linalg.pinv(np.hstack([members, covariates]))
+    solver, firsts = np.linalg.pinv(np.hstack([members, covariates])), members.argmax(axis=0)
 
     def estimate(columns: slice) -> Floats:
+        """Each batch's mean squared residual, which is zero if its values are constant, above the coefficients."""
         block = doubles(x[:, columns])
         if (gaps := _neutral_gaps(training, training.undetected, columns)) is not None:
             block = np.where(gaps, _measured_means(block, gaps, codes)[codes], block)
-        coefficients = solver @ block
+        coefficients, varies = solver @ block, centres(np.abs(block - block[firsts][codes]), codes) > 0
         block -= coefficients[codes] + covariates @ coefficients[len(names) :]
-        return np.vstack([_measured_means(np.square(block), gaps, codes), coefficients])
+        return np.vstack([_measured_means(np.square(block), gaps, codes) * varies, coefficients])
 
     squares, means, effects = np.split(np.hstack(parallel(estimate, column_blocks(x))), [len(names), 2 * len(names)])
     overall = sizes @ means / len(x)

@@ -154,6 +154,13 @@ def groups_on_a_gradient(rng: Generator) -> Cohort:
     return Cohort(_measured(rng, _even(rng, len(groups)) * rng.uniform(0.35, 1.1)) + _marked(groups, 2), groups)
 
 
+def designed_experiment(rng: Generator) -> Cohort:
+    """Three to five conditions, with three to five samples of each."""
+    n_clusters = rng.integers(3, 6)
+    groups = np.arange(n_clusters * rng.integers(3, 6)) % n_clusters
+    return Cohort(_measured(rng, rng.normal(size=(n_clusters, 6))[groups] * rng.uniform(0.5, 1.5)), groups)
+
+
 def burdened_group(rng: Generator) -> Cohort:
     groups = np.arange(100) % 2
     rates = np.where((groups[:, None] == 1) & (np.arange(200) < 20), 0.7, 0.05)
@@ -205,6 +212,7 @@ WITH_GROUPS: dict[str, Callable[[Generator], Cohort]] = {
     "A group with a higher burden": burdened_group,
     "A group sequenced deeper": deeper_group,
     "Proteins detected in one group": undetected,
+    "A small designed experiment": designed_experiment,
     "20 samples of 2,000": rare_group,
     "Groups under stronger plates": partial(plates, n_clusters=3),
     "Groups under a stronger drift": drifting_groups,

@@ -6,6 +6,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
 import subtyper
@@ -153,3 +154,13 @@ def test_the_search_for_outliers_holds_only_a_few_tiles_of_distances(monkeypatch
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 30_000 * 400
+
+
+def test_distances_between_independent_counts_are_not_groups(tmp_path):
+    rng = np.random.default_rng(0)
+    for index in range(3):
+        counts = named(rng.negative_binomial(0.5, 0.5 / (0.5 + rng.lognormal(2, 1.5, 100)), (80, 100)))
+        distances = pd.DataFrame(squareform(pdist(counts, "braycurtis")), counts.index, counts.index)
+        distances.to_csv(path := tmp_path / f"{index}.csv")
+        result = subtyper.run(path, **QUICK)
+        assert (result.kind, result.outcome) == ("distances", "none")

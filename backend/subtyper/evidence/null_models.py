@@ -1,7 +1,7 @@
 """Which data without groups the real data must beat, by the kind of values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -32,6 +32,8 @@ class NullModel:
     """What becomes of the real values, and of each null, before they are clustered."""
     is_gaussian: bool = False
     """Whether it is one cloud with the data's covariance."""
+    needs_gaps: bool = False
+    """Whether it is so rough a likeness of the data that groups must also show as gaps."""
 
 
 def null_models(
@@ -44,8 +46,8 @@ def null_models(
     batches = _batches(prepared, arranged.rows[rows])
     cloud = partial(_cloud, x, metric, depth, batches)
     shuffled = partial(_shuffled, x, metric, depth, batches, prepared.recipe)
-    if kind == "distances":  # whose features are only coordinates
-        return [cloud]
+    if kind == "distances":  # whose features are only coordinates, and cannot be shuffled
+        return [lambda: replace(cloud(), needs_gaps=True)]
     if kind in ("counts", "proportions", "binary") or present.mean() < 0.5:
         return [shuffled] if metric.distance in _NEED_TRUE_ZERO else [cloud, shuffled]
     weighted = x if metric.factors is None else x * metric.factors

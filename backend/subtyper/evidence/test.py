@@ -1,6 +1,6 @@
 """Are there groups at all, and how many? The data are set against nulls that go through the same draws."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,7 +15,7 @@ from subtyper.cluster.points import Points
 from subtyper.evidence import structure
 from subtyper.evidence.choice import Ranking
 from subtyper.evidence.continuum.components import Components
-from subtyper.evidence.continuum.shapes import shapes
+from subtyper.evidence.continuum.shapes import Shape, shapes
 from subtyper.evidence.judgement import ALPHA
 from subtyper.evidence.null_models import NullModel
 from subtyper.evidence.structure import FEWEST_UNITS
@@ -107,10 +107,11 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
     real, labelings = _score_data(guide, recipe, ks)
     components = Components.of(guide.real, guide.metric, guide.basis)
     # A Gaussian cloud is the right continuum for a Gaussian factor, and more tests would only lose weak groups.
-    needs_shapes = not (guide.is_gaussian and components.are_faint_and_gaussian)
-    shape_trials = []
-    if needs_shapes and components.are_few_and_strong:  # a continuum is likely, and would spare most other nulls
-        shape_trials = _against_continua(components, recipe.nulls, work, _EARLY)
+    needs_shapes = guide.needs_gaps or not (guide.is_gaussian and components.are_faint_and_gaussian)
+    # Where groups must show as gaps, a continuum is likely. That test is quick, and may spare most other nulls.
+    by_gaps = needs_shapes and (guide.needs_gaps or components.are_few_and_strong)
+    continua = partial(_against_continua, shapes(components, by_gaps), recipe.nulls, work)
+    shape_trials = continua(_EARLY) if by_gaps else []
     trials, edges = list[Trial](), np.linspace(_EARLY[1], _LATE[0], len(makers) + 1)
 
     def is_settled(trial: Trial) -> bool:
@@ -131,8 +132,8 @@ def weigh_evidence(makers: list[Callable[[], NullModel]], recipe: Recipe, ks: ra
         if _joint(trials).min() > ALPHA or _fails(shape_trials):
             break
     else:
-        if needs_shapes and not shape_trials:
-            shape_trials = _against_continua(components, recipe.nulls, work, _LATE)
+        if needs_shapes and not by_gaps:
+            shape_trials = continua(_LATE)
     return Evidence(recipe, ks, labelings, components, Ranking(real, trials[0].nulls), trials, shape_trials)
 
 
@@ -168,9 +169,9 @@ def _score_data(model: NullModel, recipe: Recipe, ks: range, labelled: bool = Tr
     return scores, labelings[:, points.of_sample]
 
 
-def _against_continua(components: Components, n_nulls: int, work: Work, span: tuple[float, float]) -> list[Trial]:
+def _against_continua(continua: Iterator[Shape], n_nulls: int, work: Work, span: tuple[float, float]) -> list[Trial]:
     trials = []
-    for index, shape in enumerate(shapes(components)):
+    for index, shape in enumerate(continua):
         start, end = np.interp([index, index + 1], [0, 2], span)
         trials.append(
             run_trial(shape.words, shape.real, shape.score_null, _is_out_of_reach, n_nulls, work, (start, end))

@@ -113,9 +113,10 @@ def _groups(look: Look, evidence: Evidence, solution: Solution, allowed: Bools) 
 def _no_groups(look: Look, evidence: Evidence, solution: Solution, p_value: float) -> _Answer:
     level = evidence.ranking.crispest(np.array(evidence.ks) * FEWEST_UNITS <= len(look.rows))
     k, components = solution.preferred_k(evidence.ks[level]), evidence.components
-    if has_gradient(components, evidence.is_like_a_continuum):
+    has_features = look.prepared.preparation.kind != "distances"  # without any, only a dominant direction can tell
+    if has_gradient(components, evidence.is_like_a_continuum and has_features):
         places = places_on_gradient(look.embedded(), look.rows, components)
-        if look.prepared.preparation.kind == "distances" or is_shared(places[look.rows], look.arranged.x[look.rows]):
+        if not has_features or is_shared(places[look.rows], look.arranged.x[look.rows]):
             gradient = describe_gradient(places, look.arranged, look.prepared.data.matrix.columns)
             return _Answer("continuum", k, p_value, words.continuum(look, k, gradient), [], gradient)
     return _Answer("none", k, p_value, words.no_groups(look, k, p_value, evidence.p_values.min() <= ALPHA), [])

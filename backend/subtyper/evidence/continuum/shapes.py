@@ -30,11 +30,11 @@ class Shape:
     score_null: Callable[[Generator], Floats]
 
 
-def shapes(components: Components) -> Iterator[Shape]:
+def shapes(components: Components, by_gaps: bool) -> Iterator[Shape]:
     scores = components.scores
     if not scores.size:
         return
-    if components.are_few_and_strong:
+    if by_gaps:
         yield _even("even gradients, by the widest gap between clusters", components.signal)
         if components.curve:  # a straight line cuts the corner between two parts of a curve, and finds a gap
             yield _even("more along the samples' principal curve", components.curve.places(components.signal)[:, None])

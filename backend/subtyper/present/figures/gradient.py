@@ -1,6 +1,7 @@
 """The gradient: each sample's place on it, and the features that change along it."""
 
 import numpy as np
+import pandas as pd
 
 from subtyper.findings import Findings
 from subtyper.numerics.arrays import Ints
@@ -28,7 +29,7 @@ def gradient(result: Findings, k: int, view: View) -> Plot:
     for group, title in enumerate(style.group_names(result, result.k) if result.k > 1 else ["Samples"], 1):
         own = np.flatnonzero(labels == group)
         marker = {"color": style.group_colour(group), "size": 6 if len(order) <= 200 else 4}
-        hover = {"text": style.texts(ids[order[own]]), "hovertemplate": "%{text}: %{y:.2f}<extra></extra>"}
+        hover: Plot = {"text": style.texts(ids[order[own]]), "hovertemplate": "%{text}: %{y:.2f}<extra></extra>"}
         data.append(style.line(own, places[order[own]], title, mode="markers", marker=marker, **hover))
     marks = [
         {"x": at, "y": places[wanted], "text": style.text(ids[wanted]), "arrowhead": 2, "bgcolor": "#ffffff"}
@@ -55,7 +56,8 @@ def gradient(result: Findings, k: int, view: View) -> Plot:
 def _features(result: Findings, order: Ints) -> tuple[Plot, Plot]:
     """The heatmap, and its axis of names."""
     features = gradient_features(result).sort_values("correlation", ascending=False)
-    values = doubles(result.prepared.data.values[:, result.input_features.get_indexer(features["feature"].tolist())])
+    columns = result.input_features.get_indexer(pd.Index(features["feature"]))
+    values = doubles(result.prepared.data.values[:, columns])
     spreads = values.std(axis=0)
     heatmap = {
         "type": "heatmap",

@@ -25,12 +25,12 @@ def paths(result: Findings, k: int, view: View) -> Plot:
     shown = shown.iloc[np.linspace(0, len(shown) - 1, min(len(shown), MOST_SUBJECTS)).astype(int)]
     rows = rows.assign(y=shown.index.get_indexer(pd.Index(rows["unit"]))).query("y >= 0")
     ends = np.column_stack([np.ones(len(shown)), shown["last"], np.full(len(shown), np.nan)]).ravel()
-    quiet = {"mode": "lines", "hoverinfo": "skip", "hovertemplate": None, "showlegend": False}
+    quiet: Plot = {"mode": "lines", "hoverinfo": "skip", "hovertemplate": None, "showlegend": False}
     data = [style.line(ends, np.arange(len(shown)).repeat(3), "", style.FAINT, **quiet)]
     for group, name in enumerate(style.group_names(result, k), 1):
         own = rows[rows["cluster"] == group]
         marker = {"color": style.group_colour(group), "symbol": SYMBOLS[(group - 1) % len(SYMBOLS)], "size": 9}
-        hover = {"text": style.texts(own["sample"]), "hovertemplate": f"%{{text}}<br>{name}<extra></extra>"}
+        hover: Plot = {"text": style.texts(own["sample"]), "hovertemplate": f"%{{text}}<br>{name}<extra></extra>"}
         data.append(style.line(own["visit"], own["y"], name, mode="markers", marker=marker, **hover))
     longest = int(shown["last"].max())
     cut = f" An even spread of {len(shown)} is drawn." * (len(shown) < len(subjects))

@@ -166,6 +166,11 @@ def test_a_study_is_one_matrix_of_alterations(study, packing):
     assert column(dataset.annotations, "AGE") == [50, 50, 60, 70]
 
 
+def test_roles_apply_to_a_study_as_a_whole(study):
+    dataset = subtyper.read(study, as_annotation=["MYC"], set_aside=["d"])
+    assert (dataset.matrix.shape, column(dataset.annotations, "MYC")) == ((3, 2), [1, 0, 0])
+
+
 def test_a_study_leaves_out_who_was_not_sequenced(study, write):
     write("case_list_ids: a\tb\tc\te\n", "study/case_lists/cases_sequenced.txt")
     assert contents(subtyper.read(study))[0] == ["a", "b", "c"]

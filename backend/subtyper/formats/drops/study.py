@@ -48,7 +48,8 @@ class Study:
 
     def read_alterations(self, context: Context) -> Parts:
         """1 where a gene has a mutation that counts, a deep deletion or an amplification."""
-        quiet = Context(context.options)
+        # The user's roles are for the joined matrix, not for one of its halves.
+        quiet = Context(context.options.model_copy(update={"as_annotation": [], "set_aside": []}))
         calls = self.read_matrix(self.files.with_role("cna")[0], quiet)
         mutated = self._mutations(context, calls.samples)
         deep = (calls.values <= _DEEP_DELETION) | (calls.values >= _AMPLIFICATION)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import subtyper
 from subtyper.cluster.consensus.draws import draw_points
 from subtyper.cluster.consensus.resampling import resampler_of
 from subtyper.cluster.metric import Metric
@@ -37,3 +38,12 @@ def test_one_subject_with_many_visits_does_not_use_up_a_cluster():
     x, units = np.vstack([x, visits]), np.append(np.arange(40), [40] * 40)
     assert not same_partition(labels_at_2(x, None, 1)[:40], groups)
     assert same_partition(labels_at_2(x, units, 3)[:40], groups)
+
+
+def test_a_stray_joins_a_group_and_the_steps_say_so_only_then():
+    frame, groups = blobs([20, 15])
+    clean = subtyper.run(frame, k=2, nulls=0, resamples=100)
+    frame.iloc[0] += 40
+    strayed = subtyper.run(frame, k=2, nulls=0, resamples=100, sample_fraction=0.4)
+    assert same_partition(strayed.labels()[1:], groups[1:])
+    assert ["Cut further down" in " ".join(result.steps) for result in (clean, strayed)] == [False, True]

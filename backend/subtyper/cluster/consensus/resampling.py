@@ -27,6 +27,7 @@ from subtyper.numerics.padding import padded
 from subtyper.numerics.rows import arranged
 from subtyper.numerics.threads import parallel, slices
 from subtyper.options.algorithms import Algorithm, runnable_algorithm
+from subtyper.options.effort import points_clustered
 from subtyper.options.recipe import Recipe
 
 Labeller: TypeAlias = Callable[[Floats, Metric, Ints, int], Ints]
@@ -128,6 +129,6 @@ class Resampler:
 def resampler_of(points: Points, metric: Metric, ks: range, recipe: Recipe) -> Resampler:
     """For a consensus over `ks`. Delta area needs the area one step before them."""
     if len(points.counts) > recipe.exact_limit and not recipe.fits_once:
-        n_points = min(recipe.exact_limit, runnable_algorithm(recipe.algorithm).exact_limit)
+        n_points = points_clustered(len(points.counts), recipe.exact_limit, recipe.algorithm)
         points = represented(points, n_points, metric, recipe.seed)
     return Resampler(points, metric, recipe, range(max(ks.start - 1, 2), ks.stop))

@@ -14,7 +14,7 @@ from subtyper.cluster.consensus.votes import WORD, Votes
 from subtyper.cluster.hierarchical.trees import sample_tree
 from subtyper.cluster.metric import Metric
 from subtyper.cluster.solution import Solution
-from subtyper.errors import Notice
+from subtyper.errors import Notice, listed
 from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 from subtyper.numerics.work import Work
@@ -121,10 +121,11 @@ class Consensus(Solution):
                 "nearest cluster."
             )
             steps.append(Step("cluster", words))
-        if self.fewest_units > 1:
+        if recut := [k for k in self.ks if self.at(k)["recut"]]:
             words = (
-                f"Cut further down the tree where a cluster had under {self.fewest_units} independent samples and most "
-                "draws split a larger one; those samples joined the cluster that they had most consensus with."
+                f"Cut further down the tree at k = {listed(recut, len(recut))}, where a cluster had under "
+                f"{self.fewest_units} independent samples and most draws split a larger one; those samples joined the "
+                "cluster that they had most consensus with."
             )
             steps.append(Step("cluster", words))
         return steps, notices

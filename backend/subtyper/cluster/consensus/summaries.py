@@ -27,12 +27,12 @@ def summarise(
     `labels` cut the average-linkage tree of 1 - consensus, whose `merges` and `heights` are kept. `cdf` is the share of
     pairs of samples at or below each hundredth of consensus, and `area` the area under it. `item` is a sample's mean
     consensus with each cluster's other members: NaN if there are none. Given the `points`, the cut avoids clusters of
-    under `fewest_units` where it can.
+    under `fewest_units` where it can, and `recut` says whether it did.
     """
     n_points = len(counts)
     record = np.zeros((), [
         ("area", "f8"), ("cdf", "f8", (BINS + 1,)), ("labels", "i2", (n_points,)), ("merges", "i4", (n_points - 1, 2)),
-        ("heights", "f4", (n_points - 1,)), ("item", "f4", (n_points, votes.ks[-1])),
+        ("heights", "f4", (n_points - 1,)), ("item", "f4", (n_points, votes.ks[-1])), ("recut", "?"),
     ])  # fmt: skip
     apart, histogram = square(n_points), np.zeros(BINS + 1, np.int64)
     discord(votes.at(k), pairs_drawn, apart)
@@ -47,6 +47,7 @@ def summarise(
             if len(large := np.flatnonzero(points.units_in(cut) >= fewest_units)) == k:
                 labels = _with_strays_joined(apart, counts, cut, large)
                 merges, heights = _tree_within(apart, counts, labels)
+                record["recut"] = True
                 break
     record["merges"], record["heights"] = merges, heights
     record["labels"] = labels = by_size(labels, counts)

@@ -14,6 +14,7 @@ from sklearn.decomposition import NMF, PCA
 from sklearn.pipeline import make_pipeline
 
 import subtyper
+from subtyper import examples
 from subtyper.cluster.distances import Space
 from subtyper.cluster.metric import Metric
 from subtyper.cluster.nmf.fit import Factoriser
@@ -121,3 +122,7 @@ def test_the_description_of_a_clusterer_is_never_run_as_code():
 def test_ward_says_when_its_distance_is_not_euclidean():
     results = (subtyper.run(blobs([5, 5])[0], distance=name, **PLAIN) for name in ("euclidean", "manhattan"))
     assert ["without first embedding" in " ".join(result.steps) for result in results] == [False, True]
+
+
+def test_spectral_clustering_does_not_cut_three_species_into_slices():
+    assert subtyper.run(examples.load("iris"), algorithm="spectral", resamples=128, nulls=19).k in (2, 3)

@@ -34,7 +34,7 @@ def test_options_that_are_set_are_kept():
 
 @pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
 def test_representatives_keep_a_rare_group_apart_across_many_cells(distance):
-    frame, groups = blobs([2500, 1500, 4], features=8)
+    frame, groups = blobs([2500, 1500, 4])
     points = represented(Points.distinct(frame.to_numpy()), 100, Metric(distance), 0)
     assert (len(points.x), points.counts.sum()) == (100, len(frame))
     assert len(set(zip(points.of_sample, groups, strict=True))) == 100

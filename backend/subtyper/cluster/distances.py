@@ -12,6 +12,7 @@ from subtyper.numerics.padding import square
 from subtyper.numerics.threads import parallel, slices
 
 _BY_PRODUCT = ("euclidean", "mahalanobis", *CORRELATIONS)
+# A tile of float32 distances this wide is a megabyte, and stays in cache.
 _TILE = 512
 
 

@@ -7,7 +7,10 @@ import numpy as np
 from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 
+# A block of distances that stays in cache.
 _CELLS_AT_ONCE = 1_000_000
+# A smaller share of the total sum of squares is rounding.
+_NO_SPREAD = 1e-14
 
 
 def by_size(labels: Ints, counts: Ints) -> Ints:
@@ -78,7 +81,7 @@ def calinski_harabasz(x: Floats, labelings: Ints) -> Floats:
     squares = np.sum(parallel(sums_of_squares, slices(x.shape[1], 128)), axis=0)
     between = np.array([np.sum(squares[part] / np.maximum(sizes[part], 1)) for part in columns])
     k, within = np.array([np.count_nonzero(sizes[part]) for part in columns]), squares[-1] - between
-    defined = (k > 1) & (within > 1e-14 * squares[-1])
+    defined = (k > 1) & (within > _NO_SPREAD * squares[-1])
     return np.asarray(np.divide(between * (len(x) - k), within * (k - 1), out=np.full(len(k), np.nan), where=defined))
 
 

@@ -25,6 +25,7 @@ from subtyper.numerics.lanes import (
 from subtyper.numerics.padding import add_row
 from subtyper.options.recipe import Recipe
 
+# Only a guard: every move lowers the sum of squares, so the moves end by themselves.
 _MOST_SWEEPS = 30
 # A move must gain more than float32 sums can be wrong by.
 _GAIN = 1 - 2e-5

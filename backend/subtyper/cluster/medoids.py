@@ -8,6 +8,7 @@ from subtyper.numerics.lanes import LANES, broadcast, greater, if_less, keep_rol
 from subtyper.numerics.padding import add_row
 from subtyper.options.recipe import Recipe
 
+# Only a guard: every swap lowers the cost, so the swaps end by themselves.
 _MOST_SWAPS = 200
 # The rows of a state: each point's owner and its distances to its two nearest medoids. Then, for each candidate, the
 # change in cost from adding it, and further from losing each medoid.

@@ -24,7 +24,7 @@ class Algorithm:
     weights_terms: bool = False
     """Whether a weight multiplies its feature's term in the distance, and not the feature's values."""
     solution: str | None = None
-    """A subclass of `Consensus`, as "module:name", if the algorithm has more to show than labels."""
+    """A subclass of `Consensus`, as "module:name", if the algorithm has more to show, or its own choice of k."""
     resamples: int = 1000
     exact_limit: int = 5000
     """The defaults of those options. Large cohorts take fewer draws: see `effort`."""
@@ -58,6 +58,7 @@ ALGORITHMS = {
         "subtyper.cluster.spectral.fit",
         lambda n, d, k: 1e-6 * n * k + 1.5e-9 * n**2,
         cites=("spectral",),
+        solution="subtyper.cluster.spectral.solution:SpectralConsensus",
     ),
     "nmf": Algorithm(
         "non-negative matrix factorisation",

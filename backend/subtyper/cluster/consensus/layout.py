@@ -8,6 +8,7 @@ import numpy as np
 from subtyper.cluster.consensus.layout_kernels import neighbourhoods, permute
 from subtyper.numerics.arrays import Floats, Ints
 
+# Enough to tell a crowded point from a remote one.
 _NEIGHBOURS = 8
 
 

@@ -20,6 +20,7 @@ from subtyper.numerics.lanes import (
     sum_of_lanes,
 )
 
+# The CDF is known at each hundredth of consensus.
 BINS = 100
 # In bins: more than float32 can be wrong by, and less than one vote in the most resamples allowed.
 _ROUNDING = 1e-5

@@ -9,6 +9,7 @@ from subtyper.numerics.arrays import Array, Floats, Ints
 from subtyper.numerics.padding import padded
 from subtyper.numerics.threads import parallel, slices
 
+# Draws to a machine word.
 WORD = 64
 
 

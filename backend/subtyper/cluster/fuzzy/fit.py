@@ -18,7 +18,7 @@ from subtyper.numerics.threads import parallel, slices
 
 COLLAPSED = 0.01  # crispness below which the labels are only the residue of the iteration
 VAGUE = 0.1  # crispness below which an automatic fuzzifier is lowered
-BACK_OFFS = 7
+BACK_OFFS = 7  # how often m - 1 is halved to part clusters that coincide
 MOST_BACK_OFFS = 20  # a fit that is still vague, and not merely duplicated, goes on
 _SAME_MEMBERSHIP = 0.01  # two clusters coincide if no sample tells them apart by more
 

@@ -8,7 +8,8 @@ from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.padding import aligned_zeros, padded
 from subtyper.numerics.threads import slices
 
-TILE_WIDTH = 272
+# Samples to a tile, so that it stays in cache. A table of few features has room for twice as many.
+TILE_WIDTH, _FEW_FEATURES = 272, 64
 NEGLIGIBLE = 1e-60  # stands for a Canberra weight of 0, since the kernels divide by it
 
 
@@ -28,7 +29,7 @@ class FuzzySpace:
             x, scale = _rotated(x, scale), np.ones(self.n)
 
         d = len(scale)
-        count = -(-self.n // (TILE_WIDTH * 2 if d <= 64 else TILE_WIDTH))
+        count = -(-self.n // (TILE_WIDTH * 2 if d <= _FEW_FEATURES else TILE_WIDTH))
         self.width = padded(-(-self.n // count))
         self.tiles = aligned_zeros((-(-self.n // self.width), -(-d // 4) * 4, self.width), np.float64)
         for tile, rows in zip(self.tiles, slices(self.n, self.width), strict=True):

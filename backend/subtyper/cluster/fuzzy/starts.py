@@ -12,6 +12,9 @@ from subtyper.numerics.threads import parallel, slices
 
 Start: TypeAlias = Callable[[int, float], Floats]
 
+# Totals that differ by a smaller share, as those of proportions do, differ only by rounding.
+_SAME_TOTALS = 1e-9
+
 
 def paper_memberships(x: Floats, c: int) -> Floats | None:
     """CWFCM's deterministic start (n, c), from each sample's sum of absolute values; None where those cannot give one.
@@ -20,7 +23,7 @@ def paper_memberships(x: Floats, c: int) -> Floats | None:
     if that would leave a cluster empty.
     """
     sums = np.concatenate([np.abs(x[rows]).sum(axis=1) for rows in slices(len(x), 64)])
-    if np.ptp(sums) <= 1e-9 * sums.max():
+    if np.ptp(sums) <= _SAME_TOTALS * sums.max():
         return None
     ordered = np.sort(sums)
     ranks = (np.searchsorted(ordered, sums, "left") + np.searchsorted(ordered, sums, "right") - 1) / 2

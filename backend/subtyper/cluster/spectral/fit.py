@@ -37,7 +37,8 @@ def details(x: Floats, metric: Metric, recipe: Recipe) -> list[Step]:
         f"Joined each sample of a draw to its nearest sixth of the others ({_FEWEST_NEIGHBOURS} to {_MOST_NEIGHBOURS} "
         "neighbours) with locally scaled affinities, and ran k-means on the graph's leading eigenvectors."
     )
-    return [Step("cluster", words)]
+    choice = "Preferred the largest k whose consensus was about as crisp as any, unless the test ruled it out."
+    return [Step("cluster", words), Step("cluster", choice)]
 
 
 def n_neighbours(n_points: int) -> int:

@@ -9,6 +9,7 @@ from subtyper.numerics.arrays import Array
 from subtyper.numerics.jit import kernel
 from subtyper.numerics.lanes import LANES, broadcast, if_less, keep_rolled, lesser, load, store
 
+# Only a guard: k-means stops when no point moves.
 _MOST_ROUNDS = 50
 _TINY = np.float32(1e-30)
 

@@ -18,12 +18,8 @@ from benchmarks.common import BARE, print_table, rounded, seconds, table
 from subtyper.analysis.pipeline import warm_up
 
 WARD = [(331, 69, "dense", 1000), (331, 69, "sparse", 1000), (1000, 2000, "dense", 1000), (3000, 2000, "dense", 200)]
-SCALE: list[tuple[int, str, dict[str, Any]]] = [
-    (10_000, "exact, 200 resamples", {"resamples": 200}),
-    (10_000, "representatives", {"exact_limit": 5000}),
-    (20_000, "exact, 200 resamples", {"resamples": 200}),
-    (100_000, "representatives", {}),
-]
+SCALE = [1000, 2000, 3000, 5000, 7000, 10_000, 20_000, 50_000, 100_000]
+MOST_EXACT = 10_000
 
 
 def ward() -> None:
@@ -49,20 +45,19 @@ def _alone(n: int, options: dict[str, Any]) -> tuple[float, float, "pd.Series[in
 
 
 def scale() -> None:
-    labels = []
+    def measured(n_samples: int, **options: Any) -> tuple[float, float, "pd.Series[int]"]:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            return process.submit(_alone, n_samples, options).result()
 
     def rows() -> Iterator[list[str]]:
-        for n, name, options in SCALE:
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                elapsed, memory, found = process.submit(_alone, n, options).result()
-            labels.append(found)
-            yield [f"{n:,}", name, f"{rounded(elapsed)} s", f"{memory:.1f} GB"]
+        for n_samples in SCALE:
+            (elapsed, memory, labels), exactly = measured(n_samples), ["", ""]
+            if n_samples <= MOST_EXACT:
+                slower, _, exact = measured(n_samples, resamples=1000, exact_limit=n_samples)
+                exactly = [f"{rounded(slower)} s", f"{adjusted_rand_score(exact, labels):.3f}"]
+            yield [f"{n_samples:,}", f"{rounded(elapsed)} s", f"{memory:.1f} GB", *exactly]
 
-    print_table(["Samples", "Clustered", "Time", "Peak memory"], rows())
-    agreement = adjusted_rand_score(labels[0], labels[1])
-    print(
-        f"At 10,000 samples, representatives and the exact result agree at an adjusted Rand index of {agreement:.3f}."
-    )
+    print_table(["Samples", "By default", "Peak memory", "Exact, 1,000 draws", "Adjusted Rand index"], rows())
 
 
 if __name__ == "__main__":

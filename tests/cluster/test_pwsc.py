@@ -49,9 +49,8 @@ def test_counts_become_proportions():
 
 def test_a_split_by_the_commonest_gene_is_called_that():
     result = subtyper.run(MUTATIONS, method="pwsc", k=2, polynomial=[0] * 12 + [1])
-    assert result.verdict.startswith(
-        f"These groups are the carriers of {MUTATIONS.mean().idxmax()}, and no more stable"
-    )
+    assert "no more stable than chance" in result.verdict
+    assert f"is the carriers of {MUTATIONS.mean().idxmax()}." in result.verdict
     assert result.k == 2
 
 

@@ -1,6 +1,7 @@
 """What can be refused before any clustering: a k that the data cannot hold, or a job that memory cannot."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 import psutil
@@ -97,7 +98,7 @@ def check_memory(
 def _estimate(n_samples: int, n_features: int, spec: Spec, data_bytes: int) -> Estimate:
     """The factors are measured costs, in bytes or seconds, of one cell, pair or term."""
     preset = {name: value for name, value in PRESETS[spec.method].choices.items() if getattr(spec, name) == "auto"}
-    spec = spec.model_copy(update=preset | effort(spec, n_samples, preset.get("algorithm", "auto")))
+    spec = spec.model_copy(update=preset)
     name = "hierarchical" if spec.algorithm == "auto" else spec.algorithm
     algorithm, cells = find_algorithm(name), n_samples * n_features
     last_k = _DEFAULT_MOST_K if spec.k is None else spec.k if isinstance(spec.k, int) else spec.k[1]
@@ -113,12 +114,13 @@ def _estimate(n_samples: int, n_features: int, spec: Spec, data_bytes: int) -> E
         fits = (1 if spec.start == "paper" else spec.restarts) * cells * last_k**2
         return Estimate(int(memory + 8 * n_samples * last_k**2), seconds + fits * (2e-8 if term < 1e-10 else 1e-7))
 
-    n_points = n_samples if n_samples <= spec.exact_limit else min(spec.exact_limit, algorithm.exact_limit)
+    resamples, limit = itemgetter("resamples", "exact_limit")(effort(spec, n_samples))
+    n_points = n_samples if n_samples <= limit else min(limit, algorithm.exact_limit)
     pairs = n_points**2
     distances = pairs * n_features * term
     merging = n_samples * (2e-5 + 2000 * n_features * term) if n_points < n_samples else 0
     draw = algorithm.draw_seconds(n_points, n_features, last_k) + distances * (spec.feature_fraction < 1)
     each_thread = 4 * pairs * (1 if spec.feature_fraction < 1 else 0.45)
-    memory += max(4 * pairs + thread_count() * each_thread, 12 * pairs) + n_points * last_k * spec.resamples
-    consensus = distances + merging + spec.resamples * draw + 1e-8 * pairs * last_k
+    memory += max(4 * pairs + thread_count() * each_thread, 12 * pairs) + n_points * last_k * resamples
+    consensus = distances + merging + resamples * draw + 1e-8 * pairs * last_k
     return Estimate(int(memory), seconds + consensus * (2 if spec.weights in BY_FREQUENCY else 1))

@@ -98,7 +98,7 @@ def _reruns(own: Recipe, x: Floats, ks: range, are_features: bool) -> list[tuple
     tried: set[tuple[str, str, str]] = {(own.algorithm, own.distance, own.linkage)}
     for method in _METHODS:
         distance = method.distance or own.distance
-        affordable = int(_SECONDS_FOR_A_METHOD / ALGORITHMS[method.algorithm].draw_seconds(*x.shape, ks[-1]))
+        affordable = int(_SECONDS_FOR_A_METHOD / ALGORITHMS[method.algorithm].draw_seconds(len(x), x.shape[1], ks[-1]))
         is_new = (method.algorithm, distance, "ward") not in tried
         tried.add((method.algorithm, distance, "ward"))
         if is_new and affordable >= _FEWEST_DRAWS and (has_profiles or not method.distance):

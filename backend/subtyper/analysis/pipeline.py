@@ -63,7 +63,9 @@ def run(
 def warm_up(everything: bool = True) -> None:
     """Compile, or load from the cache, the kernels for continuous data and, with `everything`, all the others."""
     values = np.random.default_rng(0).normal(size=(12, 4))
-    run(pd.DataFrame(values), resamples=8, nulls=4).consensus()
+    result = run(pd.DataFrame(values), resamples=8, nulls=4)
+    result.consensus()
+    result.markers()
     if everything:
         counts = np.rint(np.exp(3 * values)) * (values > 0)
         pairs = {"annotations": pd.DataFrame({"pair": np.arange(12) // 2}), "replicates": "pair"}

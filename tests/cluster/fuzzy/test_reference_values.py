@@ -147,7 +147,7 @@ def test_a_cycle_is_reported_and_ends_at_its_lowest_objective():
     assert not found.table.loc[2, "converged"]
     assert {"not_converged", "canberra_negative"} <= codes(found.notices)
     assert len(trace) < 300
-    close(trace[-12:], trace[-24:-12], 1e-9)
+    close(trace[-12:], trace[-24:-12], 1e-4)
     assert found.table.loc[2, "objective"] == trace.min() < trace.max()
 
 

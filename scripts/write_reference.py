@@ -78,7 +78,7 @@ def _section(section: Any) -> str:
         rows = (f"| `{each.name.replace(', ', '`, `')}` | {_line(each.description)} |" for each in section.value)
         return "\n".join(["| Parameter | Meaning |", "|---|---|", *rows])
     if section.title == "Example":
-        code = re.sub(r"(?m)^(>>>|\.\.\.) ", "", section.value.description)
+        code = re.sub(r"(?m)^(>>>|\.\.\.) ?", "", section.value.description)
         return f"```python\n{code}\n```"
     return f"**{section.title}.** {section.value.description}" if section.title else str(section.value)
 

@@ -175,6 +175,7 @@ class Result(Findings):
 
         Example:
             >>> from anndata import AnnData
+            >>>
             >>> result.annotate(AnnData(result.profiles))
         """
         write_groups(self, data.obs, key, self.k if k is None else k)

@@ -1,7 +1,6 @@
 """Prepared data together with the evidence for groups in them."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -18,7 +17,10 @@ from subtyper.numerics.arrays import Floats, Ints
 from subtyper.prepare.prepared import Arranged, Prepared
 
 _MANY_FEATURES = 40
-_nobody = partial(np.zeros, 0, np.int64)
+
+
+def _nobody() -> Ints:
+    return np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class Look:
 
     def technical(self) -> Confounding | None:
         annotations = self.prepared.data.annotations.iloc[self.arranged.rows[self.rows]]
-        return self.evidence and strongest_technical(self.evidence, annotations, self.prepared.recipe.batch)
+        return strongest_technical(self.evidence, annotations, self.prepared.recipe.batch) if self.evidence else None
 
     def beside(self, confounding: Confounding | None) -> Self:
         return replace(self, confounding=confounding)

@@ -80,7 +80,14 @@ def _two_levels(x: Floats, present: Bools, metric: Metric) -> Floats | None:
 
 
 def _binary(present: Bools, levels: Floats, metric: Metric) -> NullModel:
-    shuffle, basis = nulls.same_totals(present), nulls.trends(len(present))
+    """Where weights let a few genes decide, the swaps do not match their tie to the burden, so its trend is no group.
+
+    That burden is counted in the other genes, so that a group's own marks are no part of it.
+    """
+    burden = (
+        None if metric.factors is None else np.log1p(present[:, metric.factors <= metric.factors.mean()].sum(axis=1))
+    )
+    shuffle, basis = nulls.same_totals(present), nulls.trends(len(present), burden)
     words = "random tables in which each sample and each feature keeps its total"
     values = np.where(present, levels[1], levels[0])
     return NullModel(words, values, metric, basis, lambda rng: np.where(shuffle(rng), levels[1], levels[0]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from subtyper.cluster.distances import Space
-from subtyper.numerics.arrays import Floats, Ints
+from subtyper.numerics.arrays import Bools, Floats, Ints
 from subtyper.numerics.threads import parallel, slices
 
 MOST_SAMPLES = 400
@@ -40,7 +40,7 @@ def select_samples(space: Space, candidates: Ints, has_outliers: bool) -> tuple[
     near, far = np.concatenate(parallel(reaches, slices(n_samples, 1024))).T
     limit = max(_unusual(near[reference], _LEAST_RATIO), float(np.median(space.between(reference, reference))))
     outliers = _outliers(space, near, limit if has_outliers else np.inf)
-    rare = np.array([], np.int64)
+    rare = candidates[:0]
     if len(candidates) > MOST_SAMPLES:
         remote = candidates[far[candidates] > _unusual(far[reference], _LEAST_RARE_RATIO)]
         rare = _in_company(space, remote[:MOST_SAMPLES], np.setdiff1d(reference, remote))[:_MOST_RARE]
@@ -69,7 +69,8 @@ def _in_company(space: Space, remote: Ints, usual: Ints) -> Ints:
     """The remote samples that are nearer to two others of them than to any usual sample."""
     if len(remote) < 3:
         return remote[:0]
-    return remote[_second_nearest(space.between(remote, remote)) < space.between(remote, usual).min(axis=1)]
+    together: Bools = _second_nearest(space.between(remote, remote)) < space.between(remote, usual).min(axis=1)
+    return remote[together]
 
 
 def _second_nearest(distances: Floats) -> Floats:

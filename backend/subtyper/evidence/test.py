@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from subtyper.cluster.consensus.resampling import Resampler, draw_size
+from subtyper.cluster.consensus.draws import draw_size
+from subtyper.cluster.consensus.resampling import Resampler
 from subtyper.cluster.consensus.summaries import summarise
 from subtyper.cluster.consensus.votes import Votes
 from subtyper.cluster.points import Points

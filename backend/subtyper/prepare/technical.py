@@ -118,4 +118,5 @@ def _order(name: str, column: pd.Series) -> Floats | None:
 
 def _stretches(order: Floats, most: int = _STRETCHES) -> Ints:
     count = min(most, max(len(order) // _STRETCH, 2))
-    return np.ceil(pd.Series(order).rank(pct=True) * count).fillna(0).to_numpy(dtype=np.int64) - 1
+    shares = pd.Series(order).rank(pct=True).fillna(0).to_numpy()
+    return np.asarray(np.ceil(shares * count) - 1, np.int64)

@@ -55,14 +55,14 @@ class Components:
         values, vectors = np.linalg.eigh(gram)
         shorter, longer = sorted([len(x) - basis.shape[1], x.shape[1]])
         values, vectors = values[::-1][:shorter], vectors[:, ::-1]
-        count = min(np.count_nonzero(values > _ROUNDING * values.max(initial=0)), MOST_COMPONENTS)
+        count = min(int(np.count_nonzero(values > _ROUNDING * values.max(initial=0))), MOST_COMPONENTS)
         scores = vectors[:, :count] * np.sqrt(values[:count])
         scores *= np.where((scores**3).sum(axis=0) < 0, -1, 1)
         if shorter < _FEWEST_FOR_NOISE:
             return cls(scores, min(count, len(x) // 3), 0.0)
         # The threshold of Gavish and Donoho (2014) for noise of unknown size.
         factor = np.polyval([0.56, -0.95, 1.82, 1.43], shorter / longer)
-        n_signal = min(np.count_nonzero(values > factor**2 * np.median(values)), count)
+        n_signal = min(int(np.count_nonzero(values > factor**2 * np.median(values))), count)
         return cls(scores, n_signal, max(float(values[n_signal]), 0.0))
 
     @cached_property

@@ -62,4 +62,4 @@ def _curve_from(scores: Floats, places: Floats) -> Curve:
 
 def _hats(places: Floats) -> Floats:
     """The weights that interpolate between evenly spaced knots, for places from 0 to 1."""
-    return np.maximum(1 - np.abs(places[:, None] * (_KNOTS - 1) - np.arange(_KNOTS)), 0)
+    return np.asarray(np.maximum(1 - np.abs(places[:, None] * (_KNOTS - 1) - np.arange(_KNOTS)), 0))

@@ -32,4 +32,4 @@ def outlasts_thinning(counts: Floats, depth: Floats, is_logged: bool) -> bool:
         return False
     kept = np.minimum(np.quantile(depth, _SHALLOW) / depth, 1)
     thinned = np.random.default_rng(0).binomial(np.rint(counts).astype(np.int64), kept[:, None])
-    return trend_share(thinned, depth * kept) > max(before / 2, _NOTABLE)
+    return trend_share(thinned.astype(float), depth * kept) > max(before / 2, _NOTABLE)

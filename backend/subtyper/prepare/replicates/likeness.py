@@ -10,6 +10,12 @@ from subtyper.options.census import evenly
 
 MOST_SAMPLES = 1000
 MOST_FEATURES = 2000
+# Sets are beyond chance if the nearest sample is of the same set this many times more often, within these bounds.
+_TIMES_CHANCE, _BEYOND_CHANCE = 3, (0.25, 0.75)
+# Technical replicates are nearly always each other's nearest, and much nearer than the next sample.
+_TIGHT_NEAREST, _TIGHT_RATIO = 0.9, 0.6
+# Among fewer zeros than this, a zero is a dropout and would swamp the distance. Among more, it is a measurement.
+_FEW_ZEROS = 0.2
 
 
 @dataclass(frozen=True)
@@ -22,11 +28,11 @@ class Likeness:
 
     @property
     def beyond_chance(self) -> bool:
-        return self.nearest >= max(0.25, min(3 * self.chance, 0.75))
+        return bool(self.nearest >= np.clip(_TIMES_CHANCE * self.chance, *_BEYOND_CHANCE))
 
     @property
     def tight(self) -> bool:
-        return self.nearest >= 0.9 and self.ratio <= 0.6
+        return self.nearest >= _TIGHT_NEAREST and self.ratio <= _TIGHT_RATIO
 
 
 def likeness(
@@ -64,8 +70,7 @@ def _distances(x: Floats, is_prepared: bool) -> Floats:
     x = x.astype(np.float64)
     values = x[~np.isnan(x)]
     if not is_prepared and len(values) and values.min() >= 0:
-        # Among few zeros, a zero is a dropout and would swamp the distance. Among many, it is a measurement.
-        x = np.log(np.where(x > 0, x, np.nan)) if np.mean(values == 0) < 0.2 else np.sqrt(x)
+        x = np.log(np.where(x > 0, x, np.nan)) if np.mean(values == 0) < _FEW_ZEROS else np.sqrt(x)
     seen = (~np.isnan(x)).astype(np.float64)
     x = np.nan_to_num(x)
     x = (x - x.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)) * seen

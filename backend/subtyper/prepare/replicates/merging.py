@@ -17,6 +17,7 @@ from subtyper.steps import Step
 
 FORMAT = 1
 FAR = 3.0  # times the median distance of a replicate from its specimen
+_FEWEST_TO_OUTVOTE = 3  # replicates; of two, no median can tell which is the bad one
 
 REDUCTION_NAMES = {
     "geometric-median": "geometric median",
@@ -138,7 +139,7 @@ def _steps(specimens: Specimens, spec: Spec, count: int, sizes: Ints, gaps: bool
     if gaps:
         words = "Filled a specimen's gaps with its replicates' median, where at least half of them had a value."
         steps.append(Step("replicates", words))
-    if (sizes < 3).any():
+    if (sizes < _FEWEST_TO_OUTVOTE).any():
         steps.append(Step("reason", "A specimen with fewer than three replicates has no protection against a bad one."))
     return steps
 

@@ -15,6 +15,7 @@ from subtyper.prepare.replicates.graphs import laplacian_eigenmap, locally_linea
 
 GRAPH_REDUCTIONS = ("laplacian", "lle")
 MAX_GRAPH_FEATURES = 3000  # each specimen takes an eigenvector of a d x d matrix
+_FEWEST_TO_EMBED = 4  # features: a point, two neighbours, and one that is not
 
 
 def reduce(x: Floats, reduction: str, neighbours: int | None = None) -> Floats:
@@ -24,7 +25,7 @@ def reduce(x: Floats, reduction: str, neighbours: int | None = None) -> Floats:
     if reduction == "median":
         return _middle(x)
     mean: Floats = x.mean(axis=0)
-    if reduction == "mean" or len(x) == 1 or len(mean) < 4 or np.ptp(mean) == 0:
+    if reduction == "mean" or len(x) == 1 or len(mean) < _FEWEST_TO_EMBED or np.ptp(mean) == 0:
         return mean
     line = _EMBEDDINGS[reduction](x.T, neighbours)
     line = line - line.mean()

@@ -20,7 +20,9 @@ from subtyper.prepare.selection import level_names, require_annotation
 
 MOST_REPLICATES = 12  # in the median specimen; a larger set of samples is a class or a batch
 FEWEST_STATED = 5  # specimens; fewer are the conditions of an experiment, as in WT_rep1 and KO_rep1
-FEWEST_HINTED = 10
+FEWEST_HINTED = 10  # where the names only hint at replicates
+_FEWEST_SPECIMENS = 3  # that can be clustered
+_DIFFER_BY_DESIGN = 0.25  # the share of sets whose samples differ in an annotation; fewer may be slips in it
 
 NAME_PARTS = {
     "name-prefix": ("start", re.compile(r"(?P<specimen>.+?)[-_. ]+(?P<tag>(?:rep(?:licate)?[-_. ])?[^-_. ]+)", re.I)),
@@ -59,9 +61,9 @@ def find_specimens(dataset: Dataset, spec: Spec) -> Specimens | None:
     if spec.method != "mwa":
         return None
     # The user has said that there are replicates, and the question is only which.
-    plausible = [found for found in _candidates(dataset) if len(found.sizes) >= 3]
+    plausible = [found for found in _candidates(dataset) if len(found.sizes) >= _FEWEST_SPECIMENS]
     for found in [*_alike(dataset), *(found for found in plausible if found.stated)]:
-        if len(found.sizes) >= 3 and (found.stated or not _paired(found, dataset)):
+        if len(found.sizes) >= _FEWEST_SPECIMENS and (found.stated or not _paired(found, dataset)):
             return found
     raise InputError(
         "Method mwa merges the replicates of each specimen, but neither the sample names nor the annotations show "
@@ -87,7 +89,7 @@ def unmerged_notices(dataset: Dataset, spec: Spec) -> list[Notice]:
 def _asked_for(dataset: Dataset, option: str) -> Specimens:
     require_annotation(dataset.annotations, "replicates", option, [*NAME_PARTS, "auto", "none"])
     found = _by_column(dataset, option) if option in dataset.annotations else split_names(dataset.matrix.index, option)
-    if len(found.sizes) < 3:
+    if len(found.sizes) < _FEWEST_SPECIMENS:
         raise InputError(
             f"Merging samples that share {found.source} leaves only {listed(found.sizes.index)}, and clustering needs "
             "three specimens or more. Replicates are repeated measurements of one specimen, not members of a class.",
@@ -140,7 +142,7 @@ def _candidates(dataset: Dataset) -> list[Specimens]:
 def _alike(dataset: Dataset) -> Iterator[Specimens]:
     """The candidates whose members resemble each other more than they resemble other samples."""
     for found in _candidates(dataset):
-        if len(found.sizes) < 3:
+        if len(found.sizes) < _FEWEST_SPECIMENS:
             continue
         order = dataset.matrix.index.argsort()
         tags = None if found.tags is None else found.tags.to_numpy()[order]
@@ -175,6 +177,7 @@ def _paired(found: Specimens, dataset: Dataset) -> bool:
             designs.append(tags.mask(tags.str.fullmatch(_REPLICATE_TAG) | tags.str.fullmatch(_COUNTER_TAG)))
     repeated = int((found.sizes > 1).sum())
     return any(
-        values.nunique() <= MOST_REPLICATES and (values.groupby(found.by_sample).nunique() > 1).sum() > repeated / 4
+        values.nunique() <= MOST_REPLICATES
+        and (values.groupby(found.by_sample).nunique() > 1).sum() > _DIFFER_BY_DESIGN * repeated
         for values in designs
     )

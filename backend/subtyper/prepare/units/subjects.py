@@ -24,6 +24,9 @@ _MOST_VISITS = 50  # more samples than this are likelier to be one donor's cells
 _SURELY_IDS = 30  # so many values need no digits to pass for ids
 _MOST_TRIED = 20
 _LEAST_NEAREST = 0.5  # the share of samples whose nearest sample is their subject's
+_LEAST_REPEATED = 0.1  # the share of samples that have another of their subject; fewer may be coincidences
+_LEAST_NUMBERED = 0.9  # the share of values with a digit, since classes have words for names
+_LEAST_VISITS = 0.6  # time points for each sample, counted within subjects
 _TCGA_PATIENT = re.compile(r"^(TCGA[-._]\w\w[-._]\w{4})[-._]")
 
 
@@ -80,15 +83,17 @@ def _candidates(annotations: pd.DataFrame, columns: list[str]) -> Iterator[Candi
 def _is_shaped_like_subjects(found: Candidate, times: pd.DataFrame) -> bool:
     sizes = found.values.value_counts()
     repeated = sizes[sizes > 1]
-    if len(repeated) < _FEWEST_HINTED or repeated.sum() < 0.1 * len(found.values):
+    if len(repeated) < _FEWEST_HINTED or repeated.sum() < _LEAST_REPEATED * len(found.values):
         return False
     some = repeated.sort_index().index[:_SURELY_IDS].to_series()
     if some.map(names.is_shared_by_subjects).mean() > 0.5:
         return False
-    if len(repeated) < _SURELY_IDS and some.str.contains(r"\d").mean() < 0.9:
+    if len(repeated) < _SURELY_IDS and some.str.contains(r"\d").mean() < _LEAST_NUMBERED:
         return False
     # The members of a subtype share time points. A subject comes about once to each.
-    visited = times.groupby(found.values).nunique().sum().max() > 0.6 * sizes.sum() if times.shape[1] else False
+    visited = (
+        times.groupby(found.values).nunique().sum().max() > _LEAST_VISITS * sizes.sum() if times.shape[1] else False
+    )
     return bool(visited or (len(sizes) > MOST_SUBTYPES and np.median(np.repeat(sizes, sizes)) <= MOST_REPLICATES))
 
 

@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 
 from subtyper.formats.containers.arrays import array_parts
-from subtyper.formats.containers.members import MALFORMED, Member, refusing, require
+from subtyper.formats.containers.members import MALFORMED, Member, refusing
 from subtyper.formats.containers.sources import Source
 from subtyper.formats.parts import Parts
 
 
 def members(source: Source) -> list[Member]:
-    require("biom", "BIOM files", "biom")
     return [Member("", partial(_parts, source), source.path.stat().st_size)]
 
 

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import pandas as pd
@@ -13,13 +14,12 @@ from subtyper.errors import InputError
 from subtyper.formats import limits
 from subtyper.formats.containers import annotated, biom
 from subtyper.formats.containers.arrays import array_parts
-from subtyper.formats.containers.members import MALFORMED, Member, refusing, require
+from subtyper.formats.containers.members import MALFORMED, Member, refusing
 from subtyper.formats.containers.sources import Source
 from subtyper.formats.parts import Parts
 
 
 def members(source: Source) -> list[Member]:
-    require("h5py", "HDF5 files, such as AnnData and BIOM,", "h5ad")
     with _opened(source) as file:
         if "observation" in file and "sample" in file:
             _n_cells(file["observation/matrix"])
@@ -28,7 +28,8 @@ def members(source: Source) -> list[Member]:
             return [Member("", partial(_cell_ranger, source), _n_cells(file["matrix"]))]
         if "obs" not in file or "var" not in file:
             raise InputError(f"{source.name} is an HDF5 file, but not AnnData, MuData, BIOM or 10x.", "bad_layout")
-        require("anndata", "AnnData files", "h5ad")
+        if find_spec("anndata") is None:
+            raise InputError("AnnData files need an extra: pip install 'subtyper[h5ad]'.", "needs_extra")
         if "mod" in file:
             return [
                 Member(name, partial(_anndata, source, f"mod/{name}/", "X", "var"), _n_cells(group["X"]))

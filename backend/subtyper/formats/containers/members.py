@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import pandas as pd
@@ -36,8 +35,3 @@ def refusing(name: str, *errors: type[BaseException]) -> Iterator[None]:
     except errors as error:
         reason = error.strerror if isinstance(error, OSError) and error.strerror else str(error)[:200]
         raise InputError(f"{name} cannot be opened: {reason}. Save or download it again.", "unreadable") from None
-
-
-def require(module: str, files: str, extra: str) -> None:
-    if find_spec(module) is None:
-        raise InputError(f"{files} need an extra: pip install 'subtyper[{extra}]'.", "needs_extra")

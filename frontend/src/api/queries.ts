@@ -1,5 +1,6 @@
 import { notifications } from "@mantine/notifications";
 import { keepPreviousData, MutationCache, QueryClient, queryOptions, replaceEqualDeep } from "@tanstack/react-query";
+import { useEffect } from "react";
 import type { Figure } from "../figures/plotly";
 import type { Schema } from "../form/schema";
 import { ApiError, at, body, client, NO_ANSWER, type Api, type Job, type JobKind } from "./client";
@@ -87,12 +88,20 @@ export const jobQuery = <Kind extends Job>(kind: JobKind, id: string) =>
 /** The key of everything that shows an analysis, and so has to be fetched again when its display changes. */
 export const shown = (id: string, ...what: unknown[]) => ["shown", id, ...what];
 
+/** The contents come first, because a figure or a choice that is on show may have left them. See `useRedrawn`. */
 export async function redraw(id: string) {
-  // The contents come first, because a figure or a choice that is on show may have left them.
-  await cache.invalidateQueries({ queryKey: shown(id, "result") });
-  await new Promise(requestAnimationFrame);
-  cache.removeQueries({ queryKey: shown(id), type: "inactive" });
-  void cache.invalidateQueries({ queryKey: shown(id), predicate: ({ queryKey }) => queryKey[2] !== "result" });
+  await cache.cancelQueries({ queryKey: shown(id) });
+  await cache.invalidateQueries({ queryKey: shown(id), refetchType: "none" });
+  await cache.refetchQueries({ queryKey: shown(id, "result"), type: "active" });
+}
+
+/** Once the contents that arrived at this time are on the screen, fetches afresh whatever is still shown. */
+export function useRedrawn(id: string, arrivedAt: number) {
+  useEffect(() => {
+    const outdated = { queryKey: shown(id), stale: true };
+    cache.removeQueries({ ...outdated, predicate: (query) => !query.getObserversCount() });
+    void cache.refetchQueries({ ...outdated, type: "active" }, { cancelRefetch: false });
+  }, [id, arrivedAt]);
 }
 
 export const resultQuery = (id: string) =>

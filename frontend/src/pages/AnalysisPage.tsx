@@ -6,7 +6,7 @@ import { FinishedContext, usePlace, type Detail } from "../analysis/context";
 import { DetailDialog } from "../analysis/DetailDialog";
 import { Results } from "../analysis/Results";
 import type { Api } from "../api/client";
-import { resultQuery } from "../api/queries";
+import { resultQuery, useRedrawn } from "../api/queries";
 import { Loaded } from "../components/Loaded";
 import { loadPlotly } from "../figures/plotly";
 import { JobFrame } from "../jobs/JobFrame";
@@ -25,6 +25,7 @@ export function AnalysisPage() {
 function Done({ analysis }: { analysis: Api<"Analysis"> }) {
   // Withdrawing the link changes the id and nothing else, so what is on show stays.
   const query = useQuery({ ...resultQuery(analysis.id), placeholderData: (previous) => previous });
+  useRedrawn(analysis.id, query.dataUpdatedAt);
   const [place] = usePlace();
   const [detail, showDetail] = useState<Detail>();
   return (

@@ -129,7 +129,7 @@ def _is_mostly_empty(census: Census, kind: Kind) -> bool:
     is_large = np.prod(census.shape) > _MOST_CLUSTERED_CELLS
     if kind not in ("counts", "proportions") and not (kind == "intensities" and is_large and not census.is_signed):
         return False
-    return census.zero_share > 0.5 and np.count_nonzero(census.prevalence >= _NEARLY_ALL) < _MOST_SELECTED
+    return census.zero_share > 0.5 and int(np.sum(census.prevalence >= _NEARLY_ALL)) < _MOST_SELECTED
 
 
 def n_selected(n_samples: int, n_features: int, keeps_all: bool) -> int:

@@ -60,7 +60,7 @@ def drift_notices(dataset: Dataset, spec: Spec) -> list[Notice]:
     if spec.run_order or len(_pooled(dataset, spec)) < _FEWEST_CONTROLS:
         return []
     numbers = dataset.annotations.select_dtypes("number")
-    if (order := next((name for name in sorted(numbers) if "order" in words_of(name)), None)) is None:
+    if (order := next((name for name in sorted(numbers.columns) if "order" in words_of(name)), None)) is None:
         return []
     message = f"The quality controls can correct a drift along '{order}': set {named('run_order')} to it."
     return [Notice("drift_correctable", message)]

@@ -101,7 +101,7 @@ def _has_detection_limit(census: Census, kind: Kind) -> bool:
 
 
 def _gaps_of(census: Census, rows: Ints, columns: Ints) -> Floats:
-    return np.isnan(census.values[:, columns])[rows].astype(np.float32)
+    return np.asarray(np.isnan(census.values[:, columns])[rows], np.float32)
 
 
 def _without_failed(census: Census, rows: Ints) -> Ints:
@@ -147,7 +147,8 @@ def _follow_quality(census: Census, rows: Ints, patterned: Ints) -> Bools:
 def _standardised(x: Floats) -> Floats:
     """Columns of length 1 about their means; zeros for a constant one."""
     centred = x - x.mean(axis=0)
-    return np.divide(centred, np.linalg.norm(centred, axis=0), out=np.zeros_like(x), where=np.ptp(x, axis=0) > 0)
+    lengths = np.linalg.norm(centred, axis=0)
+    return np.asarray(np.divide(centred, lengths, out=np.zeros_like(x), where=np.ptp(x, axis=0) > 0))
 
 
 def _log_choose(total: Array | int, chosen: Array) -> Floats:

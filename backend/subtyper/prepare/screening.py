@@ -77,7 +77,7 @@ def _features(census: Census, gaps: Gaps, spec: Spec, words: list[str]) -> Bools
     if not features.any():
         remedy = f"Raise {named('max_missing')} or lower {named('min_prevalence')}."
         raise InputError(f"No feature is left. {' '.join(words)} {remedy}", "no_features")
-    return features
+    return np.asarray(features)
 
 
 def _samples(census: Census, features: Bools, notices: list[Notice]) -> Bools:
@@ -94,7 +94,7 @@ def _samples(census: Census, features: Bools, notices: list[Notice]) -> Bools:
             "the wrong way round, change “Samples are in” (samples_in).",
             "too_few_samples",
         )
-    return samples
+    return np.asarray(samples)
 
 
 def _gaps_by_sample(census: Census, features: Bools) -> Floats:

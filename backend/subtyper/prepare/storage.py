@@ -38,8 +38,7 @@ def store_prepared(prepared: Prepared, folder: Path) -> None:
         _store_mask(prepared.missing, folder / "missing")
     if prepared.replicates:
         prepared.replicates.store(folder)
-    if prepared.subjects:
-        store_subjects(prepared.subjects, folder)
+    store_subjects(prepared.subjects, folder)
 
 
 def load_prepared(folder: Path, recipe: Recipe, kind: Kind) -> Prepared:
@@ -80,9 +79,10 @@ def _load_mask(stem: Path, n_features: int) -> Matrix:
     return sparse.load_npz(stem.with_suffix(".npz"))
 
 
-def store_subjects(subjects: Subjects, folder: Path) -> None:
-    record = vars(subjects) | {"units": subjects.units.tolist()}
-    (folder / "subjects.json").write_text(json.dumps(record), encoding="utf-8")
+def store_subjects(subjects: Subjects | None, folder: Path) -> None:
+    if subjects:
+        record = vars(subjects) | {"units": subjects.units.tolist()}
+        (folder / "subjects.json").write_text(json.dumps(record), encoding="utf-8")
 
 
 def load_subjects(folder: Path, samples: pd.Index) -> Subjects:

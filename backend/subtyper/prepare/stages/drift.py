@@ -60,7 +60,7 @@ def remove_drift(x: Floats, annotations: pd.DataFrame, run_order: str, learnt: L
 
 def batch_column(annotations: pd.DataFrame, spec: Spec) -> str:
     """The annotation that divides the run, or the empty text."""
-    by_name = (name for name in sorted(annotations) if words_of(name)[-1:] in (["batch"], ["plate"]))
+    by_name = (name for name in sorted(annotations.columns) if words_of(name)[-1:] in (["batch"], ["plate"]))
     return spec.batch or next((name for name in by_name if annotations[name].notna().all()), "")
 
 

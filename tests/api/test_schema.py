@@ -40,6 +40,7 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, user, tmp_p
     config = [f'[[operations]]\ninclude-path-regex = "{path}"\nparameters = {toml(values)}' for path, values in real]
     (tmp_path / "schemathesis.toml").write_text("\n".join([ONLY_FUZZED, *config]))
     options = f"{CHECKS} --phases coverage,fuzzing --max-examples 8 --seed 1 --request-timeout 120"
+    options += " --max-response-time 120"  # its own limit would fail the test on a busy machine
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/v1/openapi.json"]
     run = subprocess.run([*command, *options.split()], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-8000:]

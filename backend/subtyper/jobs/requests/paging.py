@@ -40,10 +40,9 @@ def page_of(frame: pd.DataFrame, query: TableQuery) -> dict[str, Any]:
 def as_json(frame: pd.DataFrame) -> dict[str, Any]:
     from subtyper.present.report.markup import heading
 
-    frame = frame.rename(columns=str)
     # Not DataFrame.to_json, which rounds small p-values. NaN and infinity become null in the response.
-    rows = frame.to_dict("records")
-    return {"columns": list(frame), "headings": {column: heading(column) for column in frame}, "rows": rows}
+    columns, rows = list(map(str, frame.columns)), frame.rename(columns=str).to_dict("records")
+    return {"columns": columns, "headings": {column: heading(column) for column in columns}, "rows": rows}
 
 
 def _matching(frame: pd.DataFrame, text: str, best_first: bool) -> pd.DataFrame:

@@ -6,10 +6,9 @@ import sys
 import tempfile
 import time
 
-from tests.api.client import expect
-
 from benchmarks.common import print_table, seconds
 from benchmarks.server_common import follow, serving
+from tests.api.client import expect
 from tests.services import subtyper
 
 

@@ -112,8 +112,8 @@ class Findings:
     @property
     def annotation_names(self) -> list[str]:
         """Of every annotation that a file could carry."""
-        elsewhere = [name for check in self.validations.values() for name in check.annotations]
-        return [*self.annotations, *elsewhere, *self.spec.keep_where, *self.spec.drop_where]
+        elsewhere = [name for check in self.validations.values() for name in check.annotations.columns]
+        return [*self.annotations.columns, *elsewhere, *self.spec.keep_where, *self.spec.drop_where]
 
     @property
     def outcome(self) -> Outcome:

@@ -41,9 +41,12 @@ def store(result: Findings, folder: str | Path) -> None:
         result.agreement.store(state)
     store_kept(result.validations, result.predictions, state)
     comparison = result.weighting_comparison
-    extras = {"weighting": comparison and json_rows(comparison.table)}
-    extras |= {"steps": [asdict(step) for step in result.record], "display": result.display.model_dump(mode="json")}
-    extras["judgement"] = result.judgement.model_dump(mode="json")
+    extras = {
+        "weighting": comparison and json_rows(comparison.table),
+        "steps": [asdict(step) for step in result.record],
+        "display": result.display.model_dump(mode="json"),
+        "judgement": result.judgement.model_dump(mode="json"),
+    }
     (state / "analysis.json").write_text(json.dumps(extras), encoding="utf-8")
     summary.write_text(json.dumps(result.summary(), indent=1, allow_nan=False), encoding="utf-8")
 

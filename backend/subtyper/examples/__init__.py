@@ -1,7 +1,6 @@
 """Built-in data sets. scripts/build_examples.py rebuilds their tables."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,7 @@ def load(
         >>> result = subtyper.run(examples.load("leukaemia"))
     """
     path, own = files(name)
-    read = partial(formats.read, annotations=[*own, *annotations], **options)
+    tables = [*own, *annotations]
     if not EXAMPLES[name].layers or options.get("sheet"):
-        return read(path)
-    return {layer: read(path / f"{layer}.csv.gz") for layer in EXAMPLES[name].layers}
+        return formats.read(path, tables, **options)
+    return {layer: formats.read(path / f"{layer}.csv.gz", tables, **options) for layer in EXAMPLES[name].layers}

@@ -54,4 +54,4 @@ def fuse(parts: Iterable[Part], shape: tuple[int, int]) -> Floats:
 
 def unit_length(rows: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    return np.divide(rows, lengths, out=rows, where=lengths > 0)
+    return np.asarray(np.divide(rows, lengths, out=rows, where=lengths > 0))

@@ -104,7 +104,7 @@ def _renamed(dataset: Dataset, ids: Mapping[str, str]) -> Dataset:
 def _joint_annotations(layers: Mapping[str, Dataset], samples: pd.Index) -> pd.DataFrame:
     """Columns of one name become one, unless the layers disagree, as they do on each one's own batch."""
     columns: dict[str, pd.Series] = {}
-    for name in dict.fromkeys(name for dataset in layers.values() for name in dataset.annotations):
+    for name in dict.fromkeys(name for dataset in layers.values() for name in dataset.annotations.columns):
         each = {layer: dataset.annotations[name] for layer, dataset in layers.items() if name in dataset.annotations}
         known = pd.concat([column.dropna() for column in each.values()])
         is_first = ~known.index.duplicated()

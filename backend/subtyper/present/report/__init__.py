@@ -45,7 +45,8 @@ def _excerpts(result: Findings, k: int, table: Callable[[str], pd.DataFrame]) ->
         if entry.excerpt:
             whole = table(entry.name)
             rows = entry.excerpt(result, whole)
-            rows = rows.drop(columns="name") if "name" in rows and rows["name"].equals(rows.get("feature")) else rows
+            if {"name", "feature"} <= {*rows} and rows["name"].equals(rows["feature"]):
+                rows = rows.drop(columns="name")
             note = "Nothing here is significant at a false discovery rate of 5%. " * (rows.empty and "fdr" in whole)
             note += f"The table '{entry.name}' has all {len(whole):,} rows, as CSV." * (len(rows) < len(whole))
             # The groups' table stands for the page's cards, but must not open a report that found no groups.

@@ -15,7 +15,7 @@ ROW_HEIGHT, WIDEST_RATIO = 24, 64
 DOUBTFUL_BELOW = 0.05
 
 
-def _in_words(term: "pd.Series[object]") -> str:
+def _in_words(term: pd.Series) -> str:
     if term["note"]:
         return "no events" if term["n"] and not term["events"] else "no estimate"
     return "{hazard_ratio:.2f} ({low:.2f} to {high:.2f})".format_map(dict(term))

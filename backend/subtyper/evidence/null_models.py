@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from subtyper.cluster.metric import Metric
 from subtyper.evidence import nulls
@@ -30,6 +31,8 @@ class NullModel:
     draw: nulls.Null
     clustered: Callable[[Floats], Floats] = np.asarray
     """What becomes of the real values, and of each null, before they are clustered."""
+    trends_of: Callable[[Floats], Floats] | None = None
+    """The basis for a null, if it does not share the data's."""
     is_gaussian: bool = False
     """Whether it is one cloud with the data's covariance."""
     needs_gaps: bool = False
@@ -84,13 +87,19 @@ def _binary(present: Bools, levels: Floats, metric: Metric) -> NullModel:
 
     That burden is counted in the other genes, so that a group's own marks are no part of it.
     """
-    burden = (
-        None if metric.factors is None else np.log1p(present[:, metric.factors <= metric.factors.mean()].sum(axis=1))
-    )
-    shuffle, basis = nulls.same_totals(present), nulls.trends(len(present), burden)
     words = "random tables in which each sample and each feature keeps its total"
-    values = np.where(present, levels[1], levels[0])
-    return NullModel(words, values, metric, basis, lambda rng: np.where(shuffle(rng), levels[1], levels[0]))
+    shuffle, values = nulls.same_totals(present), np.where(present, levels[1], levels[0])
+
+    def trends_of(table: Floats) -> Floats:
+        if metric.factors is None:
+            return nulls.trends(len(table))
+        is_light = metric.factors <= metric.factors.mean()
+        return nulls.trends(len(table), np.log1p((table != levels[0])[:, is_light].sum(axis=1)))
+
+    def draw(rng: Generator) -> Floats:
+        return np.where(shuffle(rng), levels[1], levels[0])
+
+    return NullModel(words, values, metric, trends_of(values), draw, trends_of=trends_of)
 
 
 def _trends(depth: Floats | None, rows: Ints) -> Floats:

@@ -151,8 +151,10 @@ def _large_enough(labelings: Ints) -> Bools:
 
 
 def _score_null(model: NullModel, recipe: Recipe, ks: range, rng: Generator) -> Floats:
-    resampler = Resampler(Points.distinct(model.clustered(model.draw(rng))), model.metric, recipe, ks)
-    return structure.scores(resampler, resampler.votes(range(recipe.resamples)), model.basis)
+    null = model.draw(rng)
+    resampler = Resampler(Points.distinct(model.clustered(null)), model.metric, recipe, ks)
+    basis = model.trends_of(null) if model.trends_of else model.basis
+    return structure.scores(resampler, resampler.votes(range(recipe.resamples)), basis)
 
 
 def _score_data(model: NullModel, recipe: Recipe, ks: range, labelled: bool = True) -> tuple[Floats, Ints]:

@@ -46,8 +46,7 @@ class Contrasts:
 
     @property
     def raised(self) -> Bools:
-        """Against a rest of high and low groups, a feature can be above in rank and yet below in its mean."""
-        return (self.fdr < SIGNIFICANT) & (self.effect >= LEAST_EFFECT) & (self.mean_in > self.mean_out)
+        return (self.fdr < SIGNIFICANT) & (self.effect >= LEAST_EFFECT)
 
     def strongest_first(self) -> Ints:
         at_home = self.home, np.arange(len(self.home))
@@ -86,7 +85,10 @@ def contrasts(grouping: Grouping) -> Contrasts:
         effect[:, features] = np.nan_to_num(np.subtract(*_means_in_and_out(sums[:, features], sizes[:, features])))
         hits, counted = _counted_once(grouping, features)
         p_value[:, features] = tests.fisher_test(hits, hits.sum(axis=0), counted, counted.sum(axis=0))
-    return Contrasts(effect, *_means_in_and_out(sums, sizes), p_value, tests.benjamini_hochberg(p_value))
+    (mean_in, mean_out), fdr = _means_in_and_out(sums, sizes), tests.benjamini_hochberg(p_value)
+    # Against a rest of high and low groups, a feature can be above in rank and below in its mean. That is no discovery.
+    fdr[(fdr < SIGNIFICANT) & (effect * (mean_in - mean_out) < 0)] = 1
+    return Contrasts(effect, mean_in, mean_out, p_value, fdr)
 
 
 def _cells(cohort: Cohort, features: slice) -> tuple[Any, Bools | None]:

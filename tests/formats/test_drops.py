@@ -132,3 +132,38 @@ def test_a_study_by_its_meta_files_panels_entrez_ids_and_barcodes(write, tmp_pat
     assert contents(dataset) == ([a, b], ["KRAS", "MYC", "TP53"], [[1, 1, 1], [None, 0, 1]])
     assert (column(dataset.annotations, "gene_panel"), dataset.reading.gaps_are_untested) == (["BIG", "SMALL"], True)
     assert list(read_layers(tmp_path / "s")) == ["c", "m"]
+
+
+def test_a_study_that_lists_only_its_changes(write, tmp_path):
+    write(tabs(HEADER, "TP53,7157,Nonsense_Mutation,a,,"), "s/m.txt")
+    write("# A note\ndatatype: MAF\nstable_id: mutations\ndata_filename: m.txt\n", "s/meta_m.txt")
+    write(tabs("Hugo_Symbol,Sample_Id,Value", "MYC,a,2", "PTEN,b,-2"), "s/c.txt")
+    write("datatype: DISCRETE_LONG\nstable_id: gistic\ndata_filename: c.txt\n", "s/meta_c.txt")
+    write("stable_id: s_cna\ncase_list_ids: a\tb\tc\td\n", "s/case_lists/cases_cna.txt")
+    write(tabs("SAMPLE_ID,mutations", "a,WXS", "b,WXS", "c,WXS", "d,NA"), "s/data_gene_panel_matrix.txt")
+    dataset = subtyper.read(tmp_path / "s")
+    assert contents(dataset) == (["a", "b", "c"], ["MYC", "PTEN", "TP53"], [[1, 0, 1], [0, 1, 0], [0, 0, 0]])
+    assert list(dataset.annotations) == []
+    assert contents(subtyper.read(tmp_path / "s", sheet="c.txt"))[2] == [[2, 0], [0, -2], [0, 0], [0, 0]]
+
+
+def test_a_plexset_lane_has_several_samples(write, tmp_path):
+    for lane, name in enumerate("ab"):
+        rows = (f"Endogenous{n}s,{gene},NM_1,{lane}{n}{at}\n" for n in (1, 2) for at, gene in enumerate(GENES[:2]))
+        write(RCC + "".join(rows) + "</Code_Summary>\n", f"drop/{name}.RCC")
+    counts = [[10, 11], [20, 21], [110, 111], [120, 121]]
+    assert contents(subtyper.read(tmp_path / "drop")) == (["a S1", "a S2", "b S1", "b S2"], GENES[:2], counts)
+
+
+def test_humanns_three_tables_for_each_sample_are_kept_apart(write, tmp_path):
+    for sample, counts in COUNTS.items():
+        for kind, corner, quantity, ids in (
+            ("genefamilies", "Gene Family", "Abundance-RPKs", GENES),
+            ("pathabundance", "Pathway", "Abundance", ["PWY-1", "PWY-2"]),
+            ("pathcoverage", "Pathway", "Coverage", ["PWY-1", "PWY-2"]),
+        ):
+            rows = (f"{name},{count}" for name, count in zip(ids, counts, strict=False))
+            write(tabs(f"# {corner},{sample}_{quantity}", "UNMAPPED,9", *rows), f"drop/{sample}_{kind}.tsv")
+    dataset = subtyper.read(tmp_path / "drop")
+    assert contents(dataset) == (list(COUNTS), GENES, list(COUNTS.values()))
+    assert len(dataset.reading.sheets) == 3

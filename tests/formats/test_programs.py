@@ -19,6 +19,17 @@ WIDE = {
     "|Combined Total Peptides=int"
     "|Combined Spectral Count=int|Combined Unique Spectral Count=int|{} Spectral Count=int|{} Unique Spectral Count=int"
     "|{} Total Spectral Count=int|{} Intensity=like|{} MaxLFQ Intensity=data|Indistinguishable Proteins=blank",
+    "FragPipe 13": "Protein=id|Summarized Total Spectral Count=int|Summarized Razor Spectral Count=int"
+    "|{} Total Spectral Count=int|{} Unique Spectral Count=int|{} Razor Spectral Count=int|{} Total Intensity=like"
+    "|{} Unique Intensity=like|{} Razor Intensity=data",
+    "FragPipe 17": "Protein=id|{} Spectral Count=int|{} Unique Spectral Count=int|{} Total Spectral Count=int"
+    "|{} Intensity=like|{} Unique Intensity=like|{} Total Intensity=like|{} MaxLFQ Intensity=data"
+    "|{} MaxLFQ Unique Intensity=like|{} MaxLFQ Total Intensity=like",
+    "TMT-Integrator": "Index=id|NumberPSM=int|Gene=text|MaxPepProb=p|ReferenceIntensity=like|{}=data"
+    "|RefInt_pool01=like|RefInt_pool02=like",
+    "MaxQuant reporters": "Protein IDs=id|Majority protein IDs=id|Reporter intensity {}=data"
+    "|Reporter intensity count 1 {}=int|Intensity set1=like|Intensity set2=like",
+    "Perseus, exported": "{}=data|C: Reverse=blank|N: Mol. weight [kDa]=real|N: Intensity=sum|T: Protein IDs=id",
     "FragPipe ions": "Peptide Sequence=id|Start=big|End=big|M/Z=real|Charge=int|Protein=text|{} Spectral Count=int"
     "|{} Apex Retention Time=real|{} Intensity=data|{} Match Type=few",
     "Spectronaut": "PG.ProteinGroups=id|PG.Genes=text|PG.Qvalue=p|PG.MolecularWeight=real"
@@ -208,6 +219,13 @@ STACKED = {
         ["", "", "Subgroup", *["Large", "Small"] * (N_FEATURES // 2)],
         *along(0, 1, None),
     ),
+    "long names above the ids": lines(
+        ["", *(f"Total lipids in particle {at}" for at in range(N_FEATURES))],
+        ["Sample id", *FEATURES],
+        ["Unit", *["mmol/l"] * N_FEATURES],
+        *along(None),
+    ),
+    "quality tags": lines(["Sample id", *FEATURES, "EDTA_plasma", "Low_glucose"], *along(None, right=(1, 0))),
     "summary rows": lines(
         ["Sample", *FEATURES],
         *along(None),
@@ -286,6 +304,8 @@ LONG = {
     "|TotalGroupMeasurements=int|NumMeasuredFeature=int|MissingPercentage=p",
     "ICGC expression": "icgc_donor_id=sample|project_code=few|icgc_sample_id=sample|gene_model=few|gene_id=feature"
     "|normalized_read_count=data|raw_read_count=real|fold_change=blank",
+    "ICGC methylation": "icgc_sample_id=sample|probe_id=feature|methylation_value=data|methylated_probe_intensity=big"
+    "|unmethylated_probe_intensity=big",
     "phyloseq": "OTU=feature|Sample=sample|Abundance=data|SampleType=few|Kingdom=few|Genus=few",
     "qPCR": "Well=int|Well Position=few|Sample Name=sample|Target Name=feature|Task=few|CT=data|Ct Mean=real|Ct SD=p",
     "UCSC Xena": "sample=sample|gene=feature|value=data",
@@ -354,10 +374,33 @@ def test_each_gistic_peak_is_read_once(read):
     assert read(text, quantity="CN values").matrix.iloc[2].tolist() == [-1.4] * 4
 
 
-def test_strata_tallies_and_spike_ins_are_not_clustered(read):
-    names = ["UNMAPPED", "ERCC-00002", *(f"PWY-{at}{taxon}" for at in range(4) for taxon in ("", "|g__A.s__b"))]
+@pytest.mark.parametrize("tally", ["UNMAPPED", "READS_UNMAPPED"])
+def test_strata_tallies_and_spike_ins_are_not_clustered(read, tally):
+    names = [tally, "ERCC-00002", *(f"PWY-{at}{taxon}" for at in range(4) for taxon in ("", "|g__A.s__b"))]
     text = lines(["# Pathway", *SAMPLES], *([name, *row] for name, row in zip(names, VALUES, strict=False)))
     assert list(read(text).matrix) == [f"PWY-{at}" for at in range(4)]
     assert list(read(text, quantity="strata").matrix) == names[3::2]
     assert "ERCC-00002" in notices(read(text))["spike_ins"]
     assert "ERCC-00002" in read(text, as_data=["ERCC-00002"]).matrix
+
+
+def test_a_quantity_of_only_zeros_is_passed_over(read):
+    table, _ = report(WIDE["FragPipe"])
+    table[table.filter(like="Intensity").columns] = 0
+    dataset = read(table.to_csv(sep="\t", index=False))
+    np.testing.assert_allclose(dataset.matrix.T, table[[f"{name} Spectral Count" for name in SAMPLES]])
+
+
+def test_the_number_of_a_run_is_no_part_of_its_name(read):
+    table, _ = report("PG.ProteinGroups=id|[1] {}.PG.Qvalue=p|[1] {}.PG.Quantity=data")
+    assert column(read(table.to_csv(index=False)).annotations, "sample_name") == SAMPLES
+
+
+def test_nightingales_words_for_no_value(read):
+    assert column(read("sample,a,b\nS1,TAG,1\nS2,NDEF,2\nS3,3,4\n").matrix, "a") == [None, None, 3]
+
+
+@pytest.mark.parametrize("last", [["Total", "", *VALUES.sum(axis=0)], ["", "", *"-" * 8], ["```"]])
+def test_a_nameless_row_leaves_the_ids_as_they_are(read, last):
+    dataset = read(lines(["CodeClass", "Name", *SAMPLES], *down("Endogenous", FEATURES.__getitem__), last))
+    assert list(dataset.matrix) == FEATURES

@@ -7,7 +7,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+|[%#]")
 _MEASURES = [
     re.compile(rf"\b({words})\b")
     for words in (
-        "lfq|maxlfq|npx|(est|estimated|expected) (counts?|reads)|unstranded",
+        "lfq|maxlfq|npx|(est|estimated|expected) (counts?|reads)|unstranded|methylation value",
         "intensity|intensities|abundances?|area|quantity|quant|concentration|conc|signal|beta|expression|expr|amount",
         "counts?|reads|numreads|readcounts?|num|raw|umis?|rfu",
         "tpm",
@@ -29,7 +29,9 @@ _SURELY_STATISTIC = re.compile(
     r"|l?lo[dq]$)\b"
 )
 _SURELY_MEASURE = re.compile(r"\b(lfq|intensity|abundances?|area|quantity|counts?|reads|[tcr]pm|[fr]pkm|npx)\b")
-_SUMMARY = re.compile(r"\b(means?|average|avg|ave|median|sums?|totals?|max|maximum|min|minimum|combined|overall)\b")
+_SUMMARY = re.compile(
+    r"\b(means?|average|avg|ave|median|sums?|summarized|totals?|max|maximum|min|minimum|combined|overall)\b"
+)
 
 
 def words(name: str) -> str:
@@ -47,13 +49,21 @@ def preference(name: str) -> int | None:
 
 def best_first(names: list[str]) -> list[str]:
     """The names of measurements. Of two alike the plainer comes first: 'Intensity' before 'Unique Intensity'."""
-    ranks = {name: (rank, len(words(name).split())) for name in names if (rank := preference(name)) is not None}
+    ranks = {
+        name: (rank, len(words(name).replace("razor", "").split()))  # Razor peptides are what plain 'Intensity' sums.
+        for name in names
+        if (rank := preference(name)) is not None
+    }
     return sorted(ranks, key=ranks.__getitem__)
 
 
 def is_statistic(name: str) -> bool:
     spoken = words(name).replace("max lfq", "")
     return any(pattern.search(spoken) for pattern in (_STATISTIC, _SUMMARY, _SURELY_STATISTIC))
+
+
+def is_summary(name: str) -> bool:
+    return _SUMMARY.fullmatch(words(name)) is not None
 
 
 def is_surely_statistic(name: str) -> bool:
@@ -90,7 +100,7 @@ def is_only_quantity(name: str) -> bool:
 
 def name_groups(names: list[str]) -> bool:
     """Whether the best quantity comes twice, as `Intensity WT` and `Intensity KO`, so that the rest names samples."""
-    best = [set(words(name).split()) for name in best_first(names)]
+    best = [set(words(name).split()) - {"razor", "unique"} for name in best_first(names)]
     return any(
         (ours := best[0] - other) and (theirs := other - best[0]) and not any(map(is_quantity, ours | theirs))
         for other in best[1:]

@@ -37,10 +37,12 @@ _OF_FEATURES = re.compile(
     r"|(hmdb|kegg|pubchem|chebi|cas|comp|chem|chemical)(id|cid)?|(super|sub)pathway|inchikey|smiles"
     r"|masstocharge|chemicalshift|taxonomy(id|lvl)|(n|num|unique|razor)(proteotypic)?(peptides|sequences|psms)|coverage"
     r"|basemean|log2?(fc|foldchange)|foldchange|lfcse|logcpm|aveexpr|pval(ue)?|padj|adjpval(ue)?|qval(ue)?|fdr"
+    r"|referenceintensity|refd?int\w+"
 )
 _SUMMARY = re.compile("(grand|row|column|col)?(totals?|sums?|means?|average|median|stdev)")
 _UNCOUNTED = re.compile(
-    "n?(nofeature|ambiguous|unmapped|multimapping)|toolowaqual|notaligned|alignmentnotunique|unintegrated|eweight"
+    "(n|reads)?(nofeature|ambiguous|unmapped|multimapping)|toolowaqual|notaligned|alignmentnotunique|unintegrated"
+    "|eweight"
 )
 _PUNCTUATION = re.compile(r"[\W_]+")
 

@@ -13,7 +13,7 @@ from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts, picked
 
 _TALLY = re.compile(
-    r"(?m)\n(N_(unmapped|multimapping|noFeature|ambiguous)|__[a-zA-Z_]+|UN(MAPPED|INTEGRATED|GROUPED))$"
+    r"(?m)\n(N_(unmapped|multimapping|noFeature|ambiguous)|__[a-zA-Z_]+|(READS_)?UN(MAPPED|INTEGRATED|GROUPED))$"
 )
 _SPIKE_IN = re.compile(
     r"(?mi)\n(ERCC[-_.]\d{5}|SIRV\d+|(POS|NEG)_[A-H](\(.*\))?|NegProbe.*|(Extension|Incubation|Amplification) control.*"

@@ -164,7 +164,8 @@ def _study_offers(study: Study, tables: dict[Source, Offer]) -> Iterator[Offer]:
     clinical = files.with_role("clinical")
     for source, offer in tables.items():
         read = found.get(source) or readers.get(source) or offer.read
-        texts = offer.texts if source in clinical or not source.file_name.startswith("data_") else lambda: None
+        is_data = source.file_name.startswith("data_") or files.meta(source)
+        texts = offer.texts if source in clinical or not is_data else lambda: None
         yield replace(offer, read=read, size=offer.size * (source in readers), is_layer=source in readers, texts=texts)
 
 

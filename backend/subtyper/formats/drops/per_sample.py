@@ -37,7 +37,7 @@ def sets_of_samples(texts: list[Delimited]) -> list[list[Delimited]]:
         if len(text.names) <= _WIDEST and text.first_rows and _holds_one_sample(text, headers[tuple(text.names)]):
             path = PurePosixPath(text.name.removesuffix(".gz"))
             ending = path.name if repeated[PurePosixPath(text.name).name] > 1 else path.suffix * (not text.is_sheet)
-            groups.setdefault((ending, *_names(text)[1:-1], len(text.names)), []).append(text)
+            groups.setdefault((ending, *_kind(text), *_names(text)[1:-1], len(text.names)), []).append(text)
     found = []
     for group in groups.values():
         ids = [{row[_id_column(text)] for row in text.first_rows} for text in group]
@@ -45,6 +45,12 @@ def sets_of_samples(texts: list[Delimited]) -> list[list[Delimited]]:
         if len(group) > 1 and np.mean([len(own & shared) / len(own) for own in ids]) >= _LEAST_SHARED:
             found.append(group)
     return found
+
+
+def _kind(text: Delimited) -> tuple[str, bool]:
+    """HUMAnN writes three tables of two columns for a sample. Only `# Gene Family` or `S1_Coverage` tells which."""
+    is_titled = text.head[0].is_comment and text.head[0].line == text.header.line
+    return text.names[0].partition(" ")[0] * is_titled, text.names[-1].endswith("_Coverage")
 
 
 def _is_headless(text: Delimited) -> bool:

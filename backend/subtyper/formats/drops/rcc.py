@@ -1,7 +1,9 @@
-"""NanoString's RCC files: one sample each, in sections such as <Code_Summary>."""
+"""NanoString's RCC files: one lane each, in sections such as <Code_Summary>. A PlexSet lane has eight samples."""
 
 import csv
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.delimited import Delimited
 
 _OF_LANES = ("CartridgeID", "BindingDensity", "FovCounted")
+_PLEXED = re.compile(r"(.+)([1-8])s")
 
 
 def is_rcc(text: Delimited) -> bool:
@@ -21,12 +24,28 @@ def is_rcc(text: Delimited) -> bool:
 
 def read(texts: list[Delimited], context: Context) -> Parts:
     names = short_names([text.name for text in texts])
-    parts = stack(((name, _sample(text, name)) for text, name in zip(texts, names, strict=True)), "NanoString RCC")
-    parts.aliases = [text.name.rpartition("/")[2] for text in texts]
+    pieces = [
+        (text.name.rpartition("/")[2], sample)
+        for text, name in zip(texts, names, strict=True)
+        for sample in _unplexed(_lane(text, name))
+    ]
+    parts = stack(pieces, "NanoString RCC")
+    parts.aliases = [file for file, _ in pieces]
     return parts
 
 
-def _sample(text: Delimited, name: str) -> Parts:
+def _unplexed(lane: Parts) -> Iterator[Parts]:
+    """A class such as Endogenous3s belongs to the lane's third sample, and the other probes to all."""
+    classes = [_PLEXED.fullmatch(name) for name in dict(lane.of_features)["CodeClass"]]
+    numbers = sorted({found[2] for found in classes if found})
+    if not numbers:
+        yield lane
+    for number in numbers:
+        own = lane.with_features(np.flatnonzero([not found or found[2] == number for found in classes]))
+        yield replace(own, samples=[f"{lane.samples[0]} S{number}"])
+
+
+def _lane(text: Delimited, name: str) -> Parts:
     sections = {
         title: [row for row in csv.reader(body.splitlines()) if any(row)]
         for title, body in re.findall(r"(?s)<(\w+)>(.*?)</\1>", "".join(text.lines()))

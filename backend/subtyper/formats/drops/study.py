@@ -14,8 +14,9 @@ from subtyper.formats.containers.sources import Source
 from subtyper.formats.drops import panels
 from subtyper.formats.drops.study_files import StudyFiles
 from subtyper.formats.inference.grid import read_grid
-from subtyper.formats.layouts import long, mutations
+from subtyper.formats.layouts import long_copy_number, mutations
 from subtyper.formats.matching import matches
+from subtyper.formats.numbers import is_missing
 from subtyper.formats.options import named
 from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.body import read_table
@@ -41,7 +42,9 @@ class Study:
     def read_matrix(self, source: Source, context: Context) -> Parts:
         """Genes x samples, or a long file. A gene without a symbol goes by its Entrez id."""
         text = self.opened(source)
-        parts = long.read(text, context) or read_grid(read_table(text, context), context, "cBioPortal", "columns")
+        if parts := long_copy_number.read(text, self.files.profiled("cna"), context):
+            return parts
+        parts = read_grid(read_table(text, context), context, "cBioPortal", "columns")
         symbols = _about(parts, "hugosymbol") or parts.features
         entrez = _about(parts, "entrezgeneid") or [name * name.isdecimal() for name in parts.features]
         return replace(parts, features=[symbol or number for symbol, number in zip(symbols, entrez, strict=True)])
@@ -71,16 +74,21 @@ class Study:
         return panels.with_gaps(parts, is_untested, by_role["mutations"], context)
 
     def _mutations(self, context: Context, known: list[str] | None = None) -> Parts:
-        text, sequenced = self.opened(self.files.with_role("mutations")[0]), self.files.sequenced()
+        text, sequenced = self.opened(self.files.with_role("mutations")[0]), self._sequenced()
         parts = mutations.read(text, context, sequenced, known or list(self._of_samples("clinical", "sampleid")))
         if parts is None:
             raise InputError(f"{text.name} is not in MAF format. Choose {_CHOOSE}.", "bad_layout")
         return parts
 
+    def _sequenced(self) -> list[str]:
+        """Those of the case list, or else those that have a panel for mutations."""
+        panel_of = self._of_samples("panels", "mutations")
+        return self.files.profiled("mutations") or [name for name, panel in panel_of.items() if not is_missing(panel)]
+
     def _profiled_for_both(self, mutated: Parts, calls: Parts, context: Context) -> pd.Index:
         samples = pd.Index(sorted({*mutated.samples, *calls.samples}))
         # Without a list of who was sequenced, a sample with no row in the MAF may simply have no mutation.
-        profiled = samples.isin(calls.samples) & (samples.isin(mutated.samples) | (not self.files.sequenced()))
+        profiled = samples.isin(calls.samples) & (samples.isin(mutated.samples) | (not self._sequenced()))
         if not samples[profiled].isin(mutated.samples).any():
             raise InputError(f"No sample has both mutations and copy number. Choose {_CHOOSE}.", "bad_layout")
         if not profiled.all():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from subtyper.formats.containers.sources import Source
 
-_RECORD = re.compile(rb"(\xef\xbb\xbf)?\s*[a-z_]+:")
+_RECORD = re.compile(rb"(\xef\xbb\xbf)?\s*(#.*\n\s*)*[a-z_]+:")
 _LARGEST_RECORD = 2**24
 # For each role: the datatypes that a meta file gives it, and its usual file names.
 _ROLES = {
@@ -14,6 +14,7 @@ _ROLES = {
     "clinical": (("SAMPLE_ATTRIBUTES", "PATIENT_ATTRIBUTES"), r"data_(bcr_)?clinical.*"),
     "panels": (("GENE_PANEL_MATRIX",), r"data_gene_(panel_)?matrix\.\w+"),
 }
+_CASE_LISTS = {"mutations": ("_sequenced", "all_cases_with_mutation_data"), "cna": ("_cna", "all_cases_with_cna_data")}
 _KINDS = {
     "mrna": "mrna|expression|rna_seq",
     "mirna": "mirna|microrna",
@@ -53,13 +54,14 @@ class StudyFiles:
         by_name = [source for source in self.sources if re.fullmatch(f"{usual}(.gz)?", source.file_name.lower())]
         return declared or [source for source in by_name if "datatype" not in self.meta(source) or role == "clinical"]
 
-    def sequenced(self) -> list[str]:
-        """The samples that were sequenced, if the study lists them: some have no mutation."""
+    def profiled(self, role: str) -> list[str]:
+        """The samples that were tested for mutations or copy number, if the study lists them: some have no row."""
+        ending, category = _CASE_LISTS[role]
         return [
             sample
             for source, record in self.records.items()
-            if record.get("stable_id", source.file_name.partition(".")[0]).endswith("_sequenced")
-            or record.get("case_list_category") == "all_cases_with_mutation_data"
+            if record.get("stable_id", source.file_name.partition(".")[0]).endswith(ending)
+            or record.get("case_list_category") == category
             for sample in record.get("case_list_ids", "").split()
         ]
 
@@ -87,7 +89,7 @@ def _record(source: Source) -> dict[str, str]:
     if source.kind != "text" or source.path.stat().st_size > _LARGEST_RECORD:
         return {}
     with source.path.open("rb") as file:
-        if not _RECORD.match(file.read(100)):
+        if not _RECORD.match(file.read(1000)):
             return {}
     lines = (line.partition(":") for line in source.path.read_text("utf-8-sig", errors="replace").splitlines())
     return {key.strip(): value.strip() for key, _, value in lines}

@@ -25,10 +25,7 @@ def outline(table: Cells, context: Context) -> tuple[str, Lines, Lines]:
     context.used["id_column"] = corner if id_place is not None or table.index is not None else "none"
     if id_column is None and table.index is None:
         _report_ids(table, corner, id_place, rows, context)
-    is_void = [
-        not name and np.isnan(table.numbers[row]).all() and not table.wordy[row].any()
-        for row, name in zip(rows, ids, strict=True)
-    ]
+    is_void = [not name and _is_void(table, row) for row, name in zip(rows, ids, strict=True)]
     if not all(is_void):
         rows, ids = rows[~np.array(is_void)], [name for name, void in zip(ids, is_void, strict=True) if not void]
     columns = [
@@ -56,6 +53,11 @@ def outline(table: Cells, context: Context) -> tuple[str, Lines, Lines]:
         ):
             down.mark([at], "it names the rows below it", set_aside=True)
     return corner, down, along
+
+
+def _is_void(table: Cells, row: int) -> bool:
+    """Whether it is empty, but for a note or a rule at its start."""
+    return bool(np.isnan(table.numbers[row]).all() and not table.wordy[row, 1:].any())
 
 
 def _says_something(texts: list[str]) -> bool:

@@ -14,6 +14,7 @@ from subtyper.formats.options import named
 from subtyper.formats.text.cells import Cells
 
 _LEADING, _TRAILING = 100, 30
+_NEARLY_ALL = 0.8
 
 
 class RowIds(NamedTuple):
@@ -85,7 +86,10 @@ def _better(table: Cells, rows: NDArray[Any], first: RowIds, is_no_id: bool) -> 
         yield from (ids for ids in samples if ids.distinct > 0.5)
         features = sorted(called(vocabulary.names_features, wordy), key=lambda ids: ids.distinct < 1)
         yield from (ids for ids in features if ids.distinct > 0.5 or not any(first.ids) or is_no_id)
-        yield from (ids for ids in called(vocabulary.names_ids, wordy) if ids.distinct == 1)
+        neutral = called(vocabulary.names_ids, wordy)
+        yield from (ids for ids in neutral if ids.distinct == 1)
+        # A row of totals or of units has no name.
+        yield from (ids for ids in neutral if ids.distinct > _NEARLY_ALL and first.distinct < 0.5)
     if is_void:
         # mothur calls its samples groups.
         yield from (ids for ids in called(vocabulary.is_label, places[:1]) if ids.distinct == 1 and len(rows) > 2)

@@ -38,20 +38,20 @@ def read(table: Records, context: Context) -> Parts | None:
     is_small = n_rows * len(names) <= _MOST_CELLS_READ_WHOLE
     described = [at for at, name in enumerate(names) if at not in keys and (is_small or _is_known(name))]
     columns = keys | read_columns(table, [value, *described])
-    numbers = _numbers(table, columns[value], columns[samples[0]], columns[features[0]], context)
+    numbers = read_numbers(table, columns[value], columns[samples[0]], columns[features[0]], context)
     if "lfq" in measures.words(names[value]):
         numbers[numbers == 0] = np.nan
 
     # A column with blanks, such as genes of proteins, would merge whatever has no name.
     features.sort(key=lambda at: "" in keys[at].levels)
     pivots = (
-        (sample_at, sample, feature_at, *_pivot(sample, columns[feature_at], numbers))
+        (sample_at, sample, feature_at, *pivot(sample, columns[feature_at], numbers))
         for sample_at, sample in _samples(columns, samples, names)
         for feature_at in features
     )
-    if (pivot := next((each for each in pivots if not each[-1].any()), None)) is None:
+    if (settled := next((each for each in pivots if not each[-1].any()), None)) is None:
         raise _several_values(table, columns, samples[0], features[0], numbers)
-    sample_at, sample, feature_at, values, _ = pivot
+    sample_at, sample, feature_at, values, _ = settled
     feature = columns[feature_at]
     context.used.update(sample_column=names[sample_at], feature_column=names[feature_at], quantity=names[value])
     context.found.update(columns=[name for name in names if name], quantities=[names[at] for at in found.numeric])
@@ -88,7 +88,9 @@ def _value_column(table: Records, found: Candidates, context: Context) -> int:
     )
 
 
-def _numbers(table: Records, cells: Coded, samples: Coded, features: Coded, context: Context) -> NDArray[np.float64]:
+def read_numbers(
+    table: Records, cells: Coded, samples: Coded, features: Coded, context: Context
+) -> NDArray[np.float64]:
     seen = [*cells.levels[:10_000], *chain.from_iterable(table.first_rows[:20])]
     decimal = table.decimal(seen, table.separator != "comma") if isinstance(table, Delimited) else decimal_mark(seen)
     numbers, wordy = parse(pa.array(cells.levels, pa.string()), decimal, context.options.missing)
@@ -112,7 +114,7 @@ def _samples(columns: dict[int, Coded], places: list[int], names: list[str]) -> 
             yield places[0], Coded.of(np.where(is_split, first.texts + " " + occasion.texts, first.texts))
 
 
-def _pivot(samples: Coded, features: Coded, numbers: NDArray[np.float64]) -> tuple[NDArray[np.float64], Mask]:
+def pivot(samples: Coded, features: Coded, numbers: NDArray[np.float64]) -> tuple[NDArray[np.float64], Mask]:
     """The matrix, and the rows that disagree with it. A protein's quantity may be repeated for each of its peptides."""
     limits.check_shape(len(samples.levels), len(features.levels))
     values = np.full((len(samples.levels), len(features.levels)), np.nan)
@@ -122,7 +124,7 @@ def _pivot(samples: Coded, features: Coded, numbers: NDArray[np.float64]) -> tup
 
 
 def _several_values(table: Records, columns: dict[int, Coded], sample: int, feature: int, numbers: Any) -> InputError:
-    at = _pivot(columns[sample], columns[feature], numbers)[1].argmax()
+    at = pivot(columns[sample], columns[feature], numbers)[1].argmax()
     return InputError(
         f"{table.name} has several values for {columns[feature].texts[at]} in {columns[sample].texts[at]}. Keep one, "
         f"or set {named('sample_column')}, {named('feature_column')} and {named('quantity')} so that a pair has one. "

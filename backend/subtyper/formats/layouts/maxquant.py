@@ -10,7 +10,15 @@ from subtyper.formats.parts import Context, Parts
 from subtyper.formats.text.body import read_table
 from subtyper.formats.text.delimited import Delimited
 
-_QUANTITIES = ("LFQ intensity", "Reporter intensity corrected", "Intensity", "iBAQ", "Top3", "MS/MS count")
+_QUANTITIES = (
+    "LFQ intensity",
+    "Reporter intensity corrected",
+    "Reporter intensity",
+    "Intensity",
+    "iBAQ",
+    "Top3",
+    "MS/MS count",
+)
 _KEPT = re.compile("majorityproteinids|(protein|gene)names|reverse|decoy|(potential)?contaminant|onlyidentifiedbysite")
 _CHANNEL = re.compile(r"[LMH]|\d+")
 
@@ -35,7 +43,7 @@ def read(text: Delimited, context: Context) -> Parts | None:
 
 def _family(quantity: str, names: list[str]) -> list[int]:
     """The places of its samples. Labelled experiments also have totals for each channel and for each experiment."""
-    start = re.compile(re.sub(r"\W", ".", quantity) + r"[ .](?!peptides$)(.+)", re.I)
+    start = re.compile(re.sub(r"\W", ".", quantity) + r"[ .](?!peptides$|(?:corrected|count)[ .]\d)(.+)", re.I)
     stems = {
         at: re.split("[ .]", match[1], maxsplit=1) for at, name in enumerate(names) if (match := start.match(name))
     }

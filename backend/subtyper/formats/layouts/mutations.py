@@ -68,7 +68,7 @@ def read(table: Records, context: Context, sequenced: Sequence[str] = (), known:
     calls = {role: columns[place] for role, place in places.items()}
     renamed = matches(calls["sample"].levels, [*sequenced, *known])
     owners = np.array([renamed.get(name, name) for name in calls["sample"].levels], dtype=object)[calls["sample"].codes]
-    genes = _genes(calls)
+    genes = gene_names(calls)
     counted = _counted(calls, owners, genes, context)
     if not counted.any():
         raise InputError(f"{table.name} has no non-silent somatic mutation.", "no_numbers")
@@ -90,7 +90,7 @@ def read(table: Records, context: Context, sequenced: Sequence[str] = (), known:
     return parts
 
 
-def _genes(calls: dict[str, Coded]) -> NDArray[Any]:
+def gene_names(calls: dict[str, Coded]) -> NDArray[Any]:
     """Each row's symbol. A row without one has that of its Entrez id, or else the id."""
     genes = calls["gene"].texts
     nameless = np.isin(calls["gene"].levels, _NO_GENE)[calls["gene"].codes]

@@ -38,6 +38,7 @@ def real_header(rows: list[Row], first: int) -> int:
             return place
         if found == first and len(set(words)) >= max(0.9 * len(words), len(numeric) / 2) and not row.is_comment:
             is_key = names_ids and not any(map(vocabulary.describes_samples, set(cells[:1]) - {""}))
+            is_key |= names_ids and vocabulary.key(rows[place + 1].cells[0]) in ("unit", "units")
             if _is_id(cells[0]) and is_poor if is_named else is_poor or is_key:
                 found, is_poor = place, False
         if has_values and (fills_corner or (not is_poor and any(cells[: max(lead, 1)]))):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import chain, combinations, filterfalse
 from typing import TypeAlias
 
 import numpy as np
@@ -20,6 +20,8 @@ _Families: TypeAlias = dict[str, dict[str, int]]
 PLAIN = "plain"
 """The quantity of the lines that have only the stem for a name."""
 _BREAK = re.compile(r"[\s_.:|/,-]+|(?<=\S)(?=[(\[])")
+_QUALIFIERS = re.compile(r"(?i)([ ._](total|unique|razor|maxlfq))+$")
+_RUN_NUMBER = re.compile(r"^\[\d+\] ")
 _MOST_LINES = 20_000
 _MOST_QUANTITIES = 30
 _MOST_TRIED = 4
@@ -43,6 +45,7 @@ def mark_families(lines: Lines, across: Lines, context: Context, are_samples: bo
         if are_samples and sum(not measures.is_quantity(names[at]) for at in outside) > len(members):
             continue
         if choices := _by_words(families, are_samples):
+            choices.sort(key=lambda affix: _is_empty(lines, families[affix], across.data))
             return _take(lines, families, choices, outside if are_samples else [], context)
         found.append((families, outside))
     for families, outside in found if are_samples else []:
@@ -62,13 +65,26 @@ def _families(names: dict[int, str], as_suffix: bool) -> Iterator[_Families]:
     largest = sorted((affix for affix in found if len(found[affix]) > 1), key=lambda affix: -len(found[affix]))
     pairs = combinations(largest[:_MOST_QUANTITIES], 2)
     shared = dict.fromkeys(frozenset(found[one].keys() & found[other].keys()) for one, other in pairs)
-    for stems in sorted(shared, key=len, reverse=True)[:_MOST_TRIED]:
+    for stems in sorted(filterfalse(_are_cut_late, shared), key=len, reverse=True)[:_MOST_TRIED]:
         if len(stems) > 1:
             yield _with_stems({affix: found[affix] for affix in largest}, stems)
 
 
+def _are_cut_late(stems: frozenset[str]) -> bool:
+    """Whether they end in a part of the quantity, as `S1 Unique` and `S1 Total` do. `Total` alone may be a sample's."""
+    bare = {_QUALIFIERS.sub("", stem) for stem in stems}
+    endings = {found[0][1:].lower() for stem in stems if (found := _QUALIFIERS.search(stem))}
+    return len(bare) * 3 <= len(stems) * 2 and endings != {"total"}
+
+
+def _is_empty(lines: Lines, family: dict[str, int], across: Places) -> bool:
+    """A program that was not asked for a quantity may still write its columns, full of zeros."""
+    return not np.nan_to_num(lines.block(list(family.values())[:_SEEN_STEMS], spread(across, SEEN))).any()
+
+
 def _with_stems(found: _Families, stems: frozenset[str]) -> _Families:
     affixes = [affix for affix in found if len(stems & found[affix].keys()) >= max(2, 0.8 * len(stems))]
+    stems -= {stem for stem in stems if measures.is_summary(stem) and any(stem not in found[each] for each in affixes)}
     families = {affix: {stem: at for stem, at in found[affix].items() if stem in stems} for affix in affixes}
     taken = {at for family in families.values() for at in family.values()}
     for affix in set(affixes) - {PLAIN}:
@@ -130,4 +146,4 @@ def _take(
         f"There are {len(families)} quantities for each of {len(families[quantity]):,} {lines.noun}s. '{quantity}' "
         f"was read, and not {listed(others)}. {named('quantity')} chooses another.",
     )
-    return {at: stem for stem, at in families[quantity].items()}
+    return {at: _RUN_NUMBER.sub("", stem) for stem, at in families[quantity].items()}

@@ -42,6 +42,8 @@ def _mark(lines: Lines, across: Places, describes: Callable[[str], bool], contex
             for at, neighbours in (data[0], data[1:11]), (data[-1], data[-11:-1]):
                 if _is_coded_label(lines, at, neighbours, across):
                     taken += lines.mark([at], "it holds a few codes beside measurements")
+            if not lines.are_rows:
+                taken += lines.mark(_last_flags(lines, data, across), "it is a flag of 0 and 1 beside measurements")
         if not lines.are_rows:
             margins = _margins(lines, known)
             taken += lines.mark(np.flatnonzero(margins), "it stands among annotations")
@@ -78,5 +80,18 @@ def _is_coded_label(lines: Lines, at: int, neighbours: Places, across: Places) -
     codes, counts = np.unique(numbers[lines.cells(at, across)], return_counts=True)
     if not (len(codes) >= 2 and counts.min() >= 3 and np.isin(codes, range(10)).all()):
         return False
-    measured = (numbers[lines.cells(other, across)] for other in neighbours)
+    return _are_measured(lines, neighbours, across)
+
+
+def _last_flags(lines: Lines, data: Places, across: Places) -> Places:
+    """The few columns of 0 and 1 that end a table of measurements, as tags of a sample's quality do."""
+    last = data[-min(_MARGIN, len(data) // 4) :]
+    is_flag = np.isin(lines.block(last, across), (0, 1)).all(axis=0)
+    flags = last[len(last) - int(is_flag[::-1].argmin()) :]
+    before = data[: len(data) - len(flags)][-10:]
+    return flags if lines.block(flags, across).any() and _are_measured(lines, before, across) else flags[:0]
+
+
+def _are_measured(lines: Lines, some: Places, across: Places) -> bool:
+    measured = (lines.table.numbers[lines.cells(other, across)] for other in some)
     return all(len(np.unique(line)) * 2 > len(line) and np.any(line % 1 > 0) for line in map(np.nan_to_num, measured))

@@ -93,7 +93,7 @@ def test_bad_grids(iris, options, message):
 def test_the_command(iris, tmp_path):
     table = iris.matrix.join(iris.annotations).rename(lambda name: f"={name}")
     table.to_csv(tmp_path / "iris.csv")
-    arguments = ["compare", str(tmp_path / "iris.csv"), "--samples-in=rows", "--labels=species", "--transform=none"]
+    arguments = ["compare", str(tmp_path / "iris.csv"), "--labels=species", "--transform=none"]
     done = CliRunner().invoke(main, [*arguments, "--vary", "method=fcm,cwfcm", "--out", str(tmp_path / "out")])
     assert done.exit_code == 0, done.output
     assert "fuzzy c-means (CWFCM)" in done.output

@@ -10,6 +10,7 @@ import subtyper
 from subtyper import InputError
 from subtyper.formats import read_layers
 from tests.formats.helpers import column, contents, notices
+from tests.formats.simulated import report
 
 COUNTS = {"a": [5, 60, 7], "b": [80, 9, 10], "c": [11, 12, 130]}
 GENES = ["ENSG00000001", "ENSG00000002", "ENSG00000003"]
@@ -167,3 +168,10 @@ def test_humanns_three_tables_for_each_sample_are_kept_apart(write, tmp_path):
     dataset = subtyper.read(tmp_path / "drop")
     assert contents(dataset) == (list(COUNTS), GENES, list(COUNTS.values()))
     assert len(dataset.reading.sheets) == 3
+
+
+def test_a_matrix_of_other_features_is_no_annotation(write, tmp_path):
+    write(report("Protein.Group=id|Names=text|{}=data")[0].to_csv(index=False), "drop/a.csv")
+    write(report("Genes=text|Names=few|{}=data", seed=1)[0].to_csv(index=False), "drop/b.csv")
+    dataset = subtyper.read(tmp_path / "drop")
+    assert (dataset.matrix.shape, list(dataset.annotations)) == ((8, 60), [])

@@ -396,8 +396,8 @@ def test_the_number_of_a_run_is_no_part_of_its_name(read):
     assert column(read(table.to_csv(index=False)).annotations, "sample_name") == SAMPLES
 
 
-def test_nightingales_words_for_no_value(read):
-    assert column(read("sample,a,b\nS1,TAG,1\nS2,NDEF,2\nS3,3,4\n").matrix, "a") == [None, None, 3]
+def test_laboratories_words_for_no_value(read):
+    assert column(read("sample,a,b\nS1,TAG,1\nS2,NDEF,2\nS3,No Data,4\nS4,3,5\n").matrix, "a") == [None] * 3 + [3]
 
 
 @pytest.mark.parametrize("last", [["Total", "", *VALUES.sum(axis=0)], ["", "", *"-" * 8], ["```"]])

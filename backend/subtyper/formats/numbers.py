@@ -29,7 +29,7 @@ ABSENT = frozenset({
 _MISSING = ABSENT | {
     "none", "nd", "n.d.", "n.d", "n/d", "n.a", "nf", "n/f", "nq", "n.q.", "-", "--", "–", "—", ".", "?", "missing",
     "unknown", "not detected", "not reported", "filtered", "undetermined", "bdl", "bql", "blq", "lod",
-    "loq", "#div/0!", "#num!", "#value!", "#na", "-nan", "\\n", "ndef", "tag",
+    "loq", "#div/0!", "#num!", "#value!", "#na", "-nan", "\\n", "ndef", "tag", "no data",
 }  # fmt: skip
 _BELOW_LIMIT = re.compile(r"(<|≤|below) ?(l?lo[dq]|[mr]?dl|min|[\d.,]+)")
 _PLAIN = r"^[-+]?([0-9]+{0}?[0-9]*|{0}[0-9]+)([eE][-+]?[0-9]+)?$"

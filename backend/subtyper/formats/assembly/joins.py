@@ -9,7 +9,10 @@ import pandas as pd
 from subtyper.errors import InputError, listed
 from subtyper.formats import vocabulary
 from subtyper.formats.matching import matches, short_names
+from subtyper.formats.numbers import is_missing, is_numeral
 from subtyper.formats.parts import Column, Context, Parts, SideTable
+
+_MOST_DESCRIBING_ROWS = 50
 
 
 @dataclass
@@ -70,9 +73,16 @@ def _is_copy(table: SideTable, parts: Parts, context: Context) -> bool:
         return len(names.intersection(ids)) * 2 > min(len(names), len(ids)) + (2 if table.is_given else 0)
 
     is_copy = covers(top, parts.features) and (covers(down, parts.samples) or not table.is_given)
-    if is_copy := is_copy or (covers(top, parts.samples) and covers(down, parts.features)):
+    if is_copy := is_copy or (covers(top, parts.samples) and (covers(down, parts.features) or _is_matrix(table))):
         context.note("table_unused", f"{table.name} is another version of the matrix, and was not joined to it.")
     return is_copy
+
+
+def _is_matrix(table: SideTable) -> bool:
+    """Whether a table that only lay beside the matrix is all numbers, as genes are beside proteins."""
+    if table.is_given or len(table.texts) <= _MOST_DESCRIBING_ROWS:
+        return False
+    return all(is_numeral(cell) or is_missing(cell) for cell in table.texts.iloc[:1000, -1])
 
 
 def _link_by_alias(table: SideTable, samples: Described, aliases: list[str]) -> _Link | None:

@@ -25,7 +25,7 @@ def outline(table: Cells, context: Context) -> tuple[str, Lines, Lines]:
     context.used["id_column"] = corner if id_place is not None or table.index is not None else "none"
     if id_column is None and table.index is None:
         _report_ids(table, corner, id_place, rows, context)
-    is_void = [not name and _is_void(table, row) for row, name in zip(rows, ids, strict=True)]
+    is_void = [not name and _is_void(table, int(row)) for row, name in zip(rows, ids, strict=True)]
     if not all(is_void):
         rows, ids = rows[~np.array(is_void)], [name for name, void in zip(ids, is_void, strict=True) if not void]
     columns = [

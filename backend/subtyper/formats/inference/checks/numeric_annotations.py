@@ -86,7 +86,7 @@ def _is_coded_label(lines: Lines, at: int, neighbours: Places, across: Places) -
 def _last_flags(lines: Lines, data: Places, across: Places) -> Places:
     """The few columns of 0 and 1 that end a table of measurements, as tags of a sample's quality do."""
     last = data[-min(_MARGIN, len(data) // 4) :]
-    is_flag = np.isin(lines.block(last, across), (0, 1)).all(axis=0)
+    is_flag = np.asarray(np.isin(lines.block(last, across), (0, 1)).all(axis=0))
     flags = last[len(last) - int(is_flag[::-1].argmin()) :]
     before = data[: len(data) - len(flags)][-10:]
     return flags if lines.block(flags, across).any() and _are_measured(lines, before, across) else flags[:0]

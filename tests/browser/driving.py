@@ -13,7 +13,7 @@ AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "ax
 DESKTOP, TABLET, PHONE = {"width": 1280, "height": 900}, {"width": 768, "height": 1024}, {"width": 390, "height": 844}
 KEY = "open sesame"
 # Long enough for a first analysis, which compiles the kernels, on a busy machine.
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=PATIENCE_MS)

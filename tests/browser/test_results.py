@@ -100,6 +100,9 @@ def test_a_change_of_tab_keeps_the_chosen_feature_and_search(enter, files):
     page = user.page
     user.open_tab("Markers")
     user.card("Markers").get_by_role("searchbox").fill("genus2")
+    expect(user.card("Markers")).to_contain_text("30 rows")
+    user.settle()  # a list of options closes if its field is pushed out of sight
+    user.field("Find a feature").click()
     user.field("Find a feature").fill("Genus21")
     page.get_by_role("option", name="Genus21").click()
     user.open_tab("Evidence")

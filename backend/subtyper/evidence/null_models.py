@@ -65,7 +65,7 @@ def null_models(
 
 def _batches(prepared: Prepared, samples: Ints) -> Ints:
     """The parts that get nulls of their own, since centring leaves each batch its own spread. Small ones are pooled."""
-    if prepared.recipe.batch is None:
+    if prepared.recipe.batch not in prepared.data.annotations:  # a layer keeps no annotations of its own
         return np.zeros(len(samples), np.int64)
     codes = pd.factorize(prepared.data.annotations[prepared.recipe.batch].iloc[samples], use_na_sentinel=False)[0]
     sizes = np.bincount(codes)

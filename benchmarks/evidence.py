@@ -21,7 +21,7 @@ from benchmarks import cohorts, simulated
 from benchmarks.cohorts import Cohort
 from tests.real_data import ROOT, real_table
 
-# The test was designed on seeds below this.
+# Seeds below this are for trying out changes.
 FIRST_SEED = 1000
 WEAK = 0.35
 SEEDS_ON_REAL_DATA = 5
@@ -105,7 +105,8 @@ def real_sets(runs: Runs, only: str, n_seeds: int) -> None:
         rows = runs.table(name, partial(agreement, name), range(min(n_seeds, SEEDS_ON_REAL_DATA)))
         scores[name], n_steady = rows[["rand", "two", "best"]].mean(), n_steady + (rows.k.nunique() == 1)
         ks = ", ".join(dict.fromkeys(rows.k.astype(str).where(rows.k > 1, rows.outcome)))
-        cells = " | ".join(f"{score:.2f}" for score in scores[name])
+        # Merged replicates have new ids, and so no known classes.
+        cells = " | ".join(f"{score:.2f}" if rows.classes[0] else "" for score in scores[name])
         print(f"| {name} | {rows.classes[0]} | {ks} | {cells} |", flush=True)
     if desouto := [row for name, row in scores.items() if name.startswith("desouto_")]:
         cells = " | ".join(f"{mean:.3f}" for mean in np.mean(desouto, axis=0))

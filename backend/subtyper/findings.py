@@ -334,7 +334,7 @@ class Findings:
 
     @cached_property
     def _groupings(self) -> dict[int, Grouping]:
-        return {k: Grouping(self.cohort, self.labels(k).to_numpy(dtype=int) - 1) for k in self.ks}
+        return {k: Grouping(self.cohort, self.solution.labels(k).astype(int)) for k in self.ks}
 
     def nuisances(self, k: int | None = None) -> list[Notice]:
         return nuisance_notices(self.grouping(k), self.prepared)

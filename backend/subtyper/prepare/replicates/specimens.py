@@ -110,6 +110,10 @@ def _or_alone(names: "pd.Series[str]") -> "pd.Series[str]":
     return names.where(names.notna(), own.where(~own.isin(names.dropna()), own + " (alone)"))
 
 
+def can_split(samples: pd.Index) -> bool:
+    return any(map(NAME_PARTS["name-prefix"][1].fullmatch, samples))
+
+
 def split_names(samples: pd.Index, option: str, tag: re.Pattern[str] | None = None) -> Specimens:
     """Split each name at its last or first separator. A name that does not split, or has no such tag, stays whole."""
     side, pattern = NAME_PARTS[option]
@@ -129,11 +133,10 @@ def _candidates(dataset: Dataset) -> list[Specimens]:
         word = letters_of(column)
         if _SPECIMEN_COLUMN.fullmatch(word) or _SOURCE_COLUMN.fullmatch(word):
             found.append(replace(_by_column(dataset, column), stated=bool(_SPECIMEN_COLUMN.fullmatch(word))))
-    splittable = any(map(NAME_PARTS["name-prefix"][1].fullmatch, dataset.matrix.index))
-    for option in NAME_PARTS if splittable else ():
+    for option in NAME_PARTS if can_split(dataset.matrix.index) else ():
         tagged = split_names(dataset.matrix.index, option, _REPLICATE_TAG)
         found.append(replace(tagged, stated=bool(np.mean(np.asarray(tagged.tags) != "") >= 0.5)))
-    if splittable:
+    if can_split(dataset.matrix.index):
         found.append(replace(split_names(dataset.matrix.index, "name-prefix", _COUNTER_TAG), stated=False))
     shaped = [each for each in found if each.sizes.max() > 1 and each.sizes.median() <= MOST_REPLICATES]
     return sorted(shaped, key=lambda each: not each.stated)

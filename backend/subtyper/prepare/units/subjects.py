@@ -15,7 +15,7 @@ import pandas as pd
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.prepare import annotation_names as names
 from subtyper.prepare.replicates.likeness import likeness
-from subtyper.prepare.replicates.specimens import MOST_REPLICATES, NAME_PARTS, split_names
+from subtyper.prepare.replicates.specimens import MOST_REPLICATES, NAME_PARTS, can_split, split_names
 from subtyper.prepare.selection import level_names
 from subtyper.prepare.units.twins import MOST_SUBTYPES
 
@@ -48,6 +48,8 @@ def find_subjects(x: Floats, annotations: pd.DataFrame, option: str) -> Candidat
     """x holds the prepared values, in the order of `annotations`."""
     if option != "auto":
         return _column(annotations, option)
+    if annotations.empty and not can_split(annotations.index):
+        return None
     counts = annotations.nunique()
     repeating = sorted(counts.index[counts < annotations.count()], key=lambda name: (counts[name], name))
     for name in repeating:
@@ -75,7 +77,7 @@ def _candidates(annotations: pd.DataFrame, columns: list[str]) -> Iterator[Candi
         column = annotations[name]
         if not pd.api.types.is_float_dtype(column) or (column.dropna() % 1 == 0).all():
             yield _column(annotations, name)
-    for option in NAME_PARTS:
+    for option in NAME_PARTS if can_split(annotations.index) else ():
         split = split_names(annotations.index, option)
         yield Candidate(split.by_sample, split.source)
 

@@ -144,9 +144,7 @@ def count_groups(rng: Generator, balanced: bool, strength: float) -> tuple[Float
     """A tenth of the features are eight times as abundant in each group."""
     n, d = _shape(rng, 150, 1000)
     groups = _groups(rng, n, balanced)
-    return sequenced(
-        rng, rng.lognormal(0, 1.5, d) * 8 ** (strength * _marks(rng, groups, d, d // 10)), (1, 10)
-    ), groups
+    return sequenced(rng, rng.lognormal(0, 1.5, d) * 8 ** (strength * _marks(rng, groups, d, d // 10)), (1, 10)), groups
 
 
 def planted(strength: float) -> dict[str, Callable[[Generator], tuple[Floats, Ints]]]:

@@ -296,9 +296,7 @@ class Findings:
     def prepare(self, frame: pd.DataFrame, annotations: pd.DataFrame | None = None) -> pd.DataFrame:
         """New samples, as read, prepared as the analysed ones were. Absent features count as missing."""
         if self.fusion:
-            raise InputError(
-                "Each layer is prepared on its own. To assign new samples, use predict.", "bad_layers"
-            )
+            raise InputError("Each layer is prepared on its own. To assign new samples, use predict.", "bad_layers")
         annotations = pd.DataFrame(index=frame.index) if annotations is None else annotations
         x = self.prepared.preparation.apply(frame.reindex(columns=self.input_features).to_numpy(float), annotations)
         return pd.DataFrame(x, frame.index, self.input_features)[self.matrix.columns]

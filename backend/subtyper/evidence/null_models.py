@@ -97,7 +97,7 @@ def _binary(present: Bools, levels: Floats, metric: Metric) -> NullModel:
         return nulls.trends(len(table), np.log1p((table != levels[0])[:, is_light].sum(axis=1)))
 
     def draw(rng: Generator) -> Floats:
-        return np.where(shuffle(rng), levels[1], levels[0])
+        return np.asarray(np.where(shuffle(rng), levels[1], levels[0]))
 
     return NullModel(words, values, metric, trends_of(values), draw, trends_of=trends_of)
 

@@ -5,9 +5,12 @@ import subprocess
 import numpy as np
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
+# Hypothesis also draws constants from whichever modules are loaded, so its examples would change with the tests' order.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture

@@ -187,3 +187,8 @@ def test_a_damaged_file_is_read_or_refused(read, tmp_path, content, annotations,
         preview(dataset).model_dump_json()
         dataset.save(tmp_path / "saved")
         assert contents(subtyper.Dataset.load(tmp_path / "saved")) == contents(dataset)
+
+
+def test_a_row_of_classes_called_a_is_no_prose(read):
+    dataset = read("Sample,S1,S2,S3,S4,S5\nLabel,a,b,a,a,a\nZ1,0.5,1.5,2.5,3.5,4.5\nZ2,,,,,\nZ3,,,,,\nZ4,,,,,\n")
+    assert dataset.matrix.shape == (5, 4)

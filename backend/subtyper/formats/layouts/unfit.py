@@ -27,5 +27,6 @@ def read(text: Delimited, context: Context) -> None:
 def _is_prose(text: Delimited) -> bool:
     rows = [row for row in text.head[-30:] if not row.is_comment]
     words = " ".join(cell for row in rows for cell in row.cells[:100]).lower().split()
-    is_wordy = sum(word in _PROSE_WORDS for word in words) > max(_PROSE_SHARE * len(words), 2)
+    common = [word for word in words if word in _PROSE_WORDS]
+    is_wordy = len(common) > _PROSE_SHARE * len(words) and len(set(common)) > 2  # a row of classes repeats "a"
     return is_wordy and (text.separator == "space" or sum(row.has_numbers for row in rows) * 4 < len(rows))

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -23,7 +24,8 @@ FUZZ_EXAMPLES = int(os.environ.get("SUBTYPER_FUZZ_EXAMPLES", "40"))
 
 
 def ids(prefix):
-    tails = st.text("abXY019 _-.,;'\"|éβµ試", max_size=6)
+    # An id that ends like TP53|7157 is a gene's, and would rightly turn the table round.
+    tails = st.text("abXY019 _-.,;'\"|éβµ試", max_size=6).filter(lambda tail: not re.search(r"\|\d+ *$", tail))
     return st.lists(tails.map(lambda tail: f"{prefix}{tail}".strip()), min_size=2, max_size=7, unique=True)
 
 

@@ -25,7 +25,7 @@ from subtyper.evidence.judgement import Judgement, Outcome
 from subtyper.evidence.nuisances import nuisance_notices
 from subtyper.layers.contributions import contributions
 from subtyper.layers.fusion import Fusion
-from subtyper.layers.joint import Joint
+from subtyper.layers.joint import fusion_of
 from subtyper.layers.overlap import holdings
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.blocks import dense
@@ -185,7 +185,7 @@ class Findings:
 
     @property
     def fusion(self) -> Fusion | None:
-        return self.prepared.fusion if isinstance(self.prepared, Joint) else None
+        return fusion_of(self.prepared)
 
     @property
     def layers(self) -> pd.DataFrame:

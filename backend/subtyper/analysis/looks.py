@@ -21,7 +21,7 @@ from subtyper.evidence.technical.scale import on_another_scale
 from subtyper.evidence.test import testable_ks, weigh_evidence
 from subtyper.formats import Dataset
 from subtyper.layers.inputs import Data
-from subtyper.layers.joint import Joint, prepare_any
+from subtyper.layers.joint import fusion_of, prepare_any
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.numerics.blocks import doubles
 from subtyper.numerics.work import Work
@@ -50,7 +50,7 @@ def best_look(dataset: Data, spec: Spec, work: Work) -> Look:
 
 def _look(dataset: Data, prepared: Prepared, arranged: Arranged, work: Work) -> Look:
     recipe, kind = prepared.recipe, prepared.preparation.kind
-    x = prepared.fusion.coordinates if isinstance(prepared, Joint) else arranged.x
+    x = fusion.coordinates if (fusion := fusion_of(prepared)) else arranged.x
     metric, units = Metric.fit(x, recipe, arranged.weights), prepared.units[arranged.rows]
     points = Points.distinct(x, metric.visible(x), units=units)
     ks = k_range(recipe, len(x), len(points.counts))

@@ -24,17 +24,16 @@ _UNEVEN = 0.15
 
 def layered_models(fusion: Fusion, rows: Ints) -> list[Maker]:
     """One cloud; a cloud whose samples are as uneven as the real ones; and layers that keep each feature's values."""
-    layers = {name: layer for name, layer in fusion.layers.items() if np.isin(rows, layer.rows).sum() > 2}
+    held = {name: np.isin(rows, layer.rows) for name, layer in fusion.layers.items()}
+    layers = {name: layer for name, layer in fusion.layers.items() if held[name].sum() > 2}
     own = {
         name: null_models(layer.prepared, layer.arranged, np.flatnonzero(np.isin(layer.rows, rows)), layer.metric, None)
         for name, layer in layers.items()
     }
     binary = {name: own[name][-1] for name, layer in layers.items() if layer.prepared.preparation.kind == "binary"}
-    radii = {
-        name: _radii(fusion.linear[name][rows], np.isin(rows, layers[name].rows)) for name in own if name not in binary
-    }
+    radii = {name: _radii(fusion.linear[name][rows], held[name]) for name in own if name not in binary}
     makers: list[Maker] = [partial(_one_cloud, fusion, rows, list(layers))]
-    if binary or any(np.log(each[np.isin(rows, layers[name].rows)]).std() > _UNEVEN for name, each in radii.items()):
+    if binary or any(np.log(each[held[name]]).std() > _UNEVEN for name, each in radii.items()):
         words = "fusions in which each sample keeps its spread" + " and its burden" * bool(binary)
         makers.append(partial(_composed, words, fusion, rows, radii, binary))
     if any(len(each) > 1 for each in own.values()):

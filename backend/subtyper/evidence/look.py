@@ -12,7 +12,7 @@ from subtyper.evidence.judgement import Gradient
 from subtyper.evidence.technical.batches import Confounding, strongest_technical
 from subtyper.evidence.test import Evidence
 from subtyper.layers.fusion import Fusion
-from subtyper.layers.joint import Joint
+from subtyper.layers.joint import fusion_of
 from subtyper.numerics.arrays import Floats, Ints
 from subtyper.prepare.prepared import Arranged, Prepared
 
@@ -50,7 +50,7 @@ class Look:
 
     @property
     def fusion(self) -> Fusion | None:
-        return self.prepared.fusion if isinstance(self.prepared, Joint) else None
+        return fusion_of(self.prepared)
 
     @property
     def is_linear(self) -> bool:

@@ -65,6 +65,11 @@ class Joint(Prepared):
         )
 
 
+def fusion_of(prepared: Prepared) -> Fusion | None:
+    """None for a single table."""
+    return prepared.fusion if isinstance(prepared, Joint) else None
+
+
 def prepare_any(data: Data, spec: Spec) -> tuple[Prepared, Arranged]:
     """`prepare`, for one table or for layers."""
     if isinstance(data, Dataset):
